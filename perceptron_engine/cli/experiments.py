@@ -6,6 +6,7 @@ from fractions import Fraction
 from statistics import median
 
 from perceptron_engine.base.numerals import (
+    exact_text,
     parse_decimal,
     parse_number,
     parse_numbers,
@@ -19,6 +20,7 @@ from perceptron_engine.formats.log_text import LogFormat
 from perceptron_engine.formats.moon_tables import seeds_csv
 from perceptron_engine.formats.report import aligned
 from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.studies import SeedResult, over_seeds
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
@@ -41,26 +43,44 @@ _NUMBERS = {
 }
 
 
+class KernelOptionReason(Reason):
+    NO_KERNEL = "This option is for --learner kernel."
+
+
 def _add_moons_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--learner",
+        choices=[learner.value for learner in MoonLearner],
+        help="default: perceptron; adaline, logistic and network (20 tanh units) always normalise",
+    )
     for name, (_, meaning) in _NUMBERS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
     parser.add_argument("--constant-rate", action="store_true", help="keep the rate at --eta")
     parser.add_argument(
         "--normalise", action="store_true", help="scale by the training points' mean and spread"
     )
-    parser.add_argument("--kernel", choices=["gaussian"], help="train the kernel perceptron, not a line")
+    parser.add_argument("--kernel", choices=["gaussian"], help="the same as --learner kernel")
     parser.add_argument("--by-area", action="store_true", help="sample evenly in area, not in radius")
     parser.add_argument("--format", choices=["csv"], help="print the table of runs in this form")
 
 
-def _moons_lines(results: list[SeedResult]) -> Iterator[str]:
+def _moons_lines(setup: MoonSetup, results: list[SeedResult]) -> Iterator[str]:
     counted = ["seed", "epochs", "visits", "updates", "first clean epoch", "last update at visit"]
     rows = [[*counted, "test error", "β"]]
+    no_epoch = "none" if setup.traits.stops_when_clean else "–"
     for r in results:
-        counts = (r.seed, r.epochs, r.visits, r.updates, r.first_clean_epoch or "none", r.last_update_visit)
+        counts = (r.seed, r.epochs, r.visits, r.updates, r.first_clean_epoch or no_epoch, r.last_update_visit)
         rows.append([*map(str, counts), f"{r.test_error:.2%}", readable(r.beta, 4, 4)])
     yield from aligned(rows)
+    if setup.traits.descends:
+        rate = exact_text(setup.eta) + (f" to {exact_text(setup.eta_final)}" if setup.eta_final else "")
+        units = setup.settings().unit_count(2)
+        yield f"Trained on normalised points, at η = {rate}" + (
+            f", with {units} tanh units." if units else "."
+        )
     for r in results:
+        if r.diverged:
+            yield f"Seed {r.seed} diverged. Choose a smaller --eta."
         if r.stopped_at_cap:
             yield (
                 f"Seed {r.seed} stopped early, after epoch {r.epochs}: "
@@ -69,20 +89,31 @@ def _moons_lines(results: list[SeedResult]) -> Iterator[str]:
     if len(results) > 1:
         clean = sum(result.first_clean_epoch is not None for result in results)
         updates, error = median(r.updates for r in results), median(r.test_error for r in results)
-        yield f"\n{clean} of {len(results)} runs had a clean epoch."
+        yield ""
+        if setup.traits.stops_when_clean:
+            yield f"{clean} of {len(results)} runs had a clean epoch."
         yield f"Medians: {updates:.10g} updates, test error {error:.2%}."
+
+
+def _learner(options: argparse.Namespace) -> MoonLearner:
+    """The kernel's own options choose it too."""
+    given = [name for name in ("kernel", "sigma") if getattr(options, name)]
+    learner = MoonLearner(options.learner or (MoonLearner.KERNEL if given else MoonLearner.PERCEPTRON))
+    if given and learner is not MoonLearner.KERNEL:
+        raise Refusal(KernelOptionReason.NO_KERNEL, given[0])
+    return learner
 
 
 def _moons(options: argparse.Namespace) -> Answer:
     values = parsed(options, {name: parse for name, (parse, _) in _NUMBERS.items()})
     runs = values.pop("runs", 1)
-    values["gaussian"] = bool(options.kernel) or "sigma" in values
     if options.constant_rate:
         values["eta_final"] = None
-    results = list(
-        over_seeds(MoonSetup(normalise=options.normalise, by_area=options.by_area, **values), runs)
+    setup = MoonSetup(
+        learner=_learner(options), normalise=options.normalise, by_area=options.by_area, **values
     )
-    lines = as_lines(seeds_csv(results)) if options.format else _moons_lines(results)
+    results = list(over_seeds(setup, runs, with_curves=False))
+    lines = as_lines(seeds_csv(results)) if options.format else _moons_lines(setup, results)
     return Answer(lambda: {"runs": [result.fields() for result in results]}, lambda: lines)
 
 

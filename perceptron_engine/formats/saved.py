@@ -241,14 +241,16 @@ def _take_out_scenes(document: Any) -> Any:
 
 
 def _upgrade(value: Any) -> None:
-    """Version 1 has weight space as a layer rather than a view."""
+    """Version 1 has weight space as a layer rather than a view. The moons of 3 and 4 have `gaussian`."""
     if isinstance(value, dict):
+        if isinstance(value.get("gaussian"), bool):
+            value["learner"] = "kernel" if value.pop("gaussian") else "perceptron"
         view = value.get("view")
         layers = view.get("layers") if isinstance(view, dict) else None
         if isinstance(view, dict) and isinstance(layers, list) and "weight-space" in layers:
             layers.remove("weight-space")
             view["pictures"] = ["plane", "weight-space"]
-        for key in ("document", "board", "scenes", "beats", "state"):
+        for key in ("document", "board", "scenes", "beats", "state", "moons", "setups"):
             _upgrade(value.get(key))
     elif isinstance(value, list):
         for scene in value:

@@ -14,6 +14,7 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.document.view import Layer, ViewState
 from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.studies import MoonLab, Study
 from perceptron_engine.runs.timeline import Unit
 
@@ -204,10 +205,11 @@ def _view(view: ViewState, entries: Entries, shelf: Shelf) -> ViewState:
 
 def _moon_setup(setup: MoonSetup, entries: Entries) -> MoonSetup:
     implied: dict[str, object] = {}
+    has_kernel = entries.get("sigma", NONE) != NONE
     if "kernel" in entries:
-        implied["gaussian"] = as_word(entries["kernel"], ["gaussian", NONE]) != NONE
-    elif entries.get("sigma", NONE) != NONE and "gaussian" not in entries:
-        implied["gaussian"] = True
+        has_kernel = as_word(entries["kernel"], ["gaussian", NONE]) != NONE
+    if "learner" not in entries and (has_kernel or "kernel" in entries):
+        implied["learner"] = MoonLearner.KERNEL if has_kernel else MoonLearner.PERCEPTRON
     if typed(entries.get("constant-rate", "false"), bool):
         implied["eta_final"] = None
     return _changed(setup, entries, field_types(MoonSetup), **implied)

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_engine.analysis.nearest import Corners
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import exact, require_range
-from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
@@ -24,13 +23,16 @@ from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.record.exact_run import KernelRun
 from perceptron_engine.record.recorder import train
 from perceptron_engine.repeats.plan import Drawn
-from perceptron_engine.rules.kernel import SIGMA_LIMITS, KernelKind, KernelPerceptron
-from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.kernel import SIGMA_LIMITS
 from perceptron_engine.runs.kernel_model import KernelModel, boundary_on
 from perceptron_engine.runs.kernels import Kernel, KernelWeights
+from perceptron_engine.runs.network import Network, NetworkModel
 from perceptron_engine.runs.notation import following
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import Learner, Run, Stop
 from perceptron_engine.runs.settings import Book, Order
+
+from .course import Course, squared_errors
+from .learners import TRAITS, BookFigures, MoonLearner, Traits
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4
@@ -53,15 +55,15 @@ class MoonSetup(Record, frozen=True, kw_only=True):
     eta: Fraction = Fraction(1, 10)
     eta_final: Fraction | None = Fraction(1, 100_000)
     normalise: bool = False
+    """Some learners always do: see `is_normalised`."""
     by_area: bool = False
     """Otherwise the radii are uniform, so points are denser along the inner edge."""
     label_noise: float = 0
     """The share of training labels that are flipped. Test labels stay true."""
     seed: int = 1
-    gaussian: bool = False
-    """The kernel perceptron with a Gaussian kernel takes the place of the line."""
+    learner: MoonLearner = MoonLearner.PERCEPTRON
     sigma: Fraction | None = None
-    """Among the points as trained on. None for one that suits the radius."""
+    """The kernel's, among the points as trained on. None for one that suits the radius."""
 
     def __post_init__(self) -> None:
         require_range("radius", self.radius, 0.1, 10_000)
@@ -77,15 +79,27 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         self.settings()
 
     @property
+    def traits(self) -> Traits:
+        return TRAITS[self.learner]
+
+    @property
+    def is_normalised(self) -> bool:
+        return self.normalise or self.traits.descends
+
+    def in_effect(self, name: str) -> object:
+        """The value of a setting that the run follows."""
+        return self.is_normalised if name == "normalise" else getattr(self, name)
+
+    @property
     def kernel_sigma(self) -> Fraction:
         if self.sigma is not None:
             return self.sigma
         return _NORMALISED_SIGMA if self.normalise else exact(self.radius) * _SIGMA_PER_RADIUS
 
-    def settings(self) -> Perceptron | KernelPerceptron:
-        learner: Perceptron | KernelPerceptron = Perceptron()
-        if self.gaussian:
-            learner = KernelPerceptron(kernel=KernelKind.GAUSSIAN, sigma=self.kernel_sigma)
+    def settings(self) -> Learner:
+        learner = self.traits.base
+        if self.traits.has_sigma:
+            learner = learner.but(sigma=self.kernel_sigma)
         settings = learner.but(
             eta=self.eta,
             eta_final=self.eta_final,
@@ -99,16 +113,19 @@ class MoonSetup(Record, frozen=True, kw_only=True):
     def drawn(self, seed: int) -> Drawn:
         """The training and test points of this seed, as the learner gets them."""
         training, test = draw_moons(self, seed=seed), draw_moons(self, for_testing=True, seed=seed)
-        if not self.normalise:
+        if not self.is_normalised:
             return Drawn(training, test, places=_PLACES)
         scale = _centre_and_spread(training)
         return Drawn(_normalised(training, *scale), _normalised(test, *scale), places=_PLACES)
 
+    def course(self, stop: Stop, epoch_updates: Indices) -> Course:
+        return Course(self.traits.descends, self.training_points, self.epochs, stop, epoch_updates)
+
     @property
-    def book_figures(self) -> "BookFigures | None":
+    def book_figures(self) -> BookFigures | None:
         """What the book reports for this set-up, if it is one of the book's."""
-        is_the_books = self == MoonSetup(distance=self.distance, seed=self.seed, sigma=self.sigma)
-        return _BOOK_FIGURES.get(self.distance) if is_the_books else None
+        books = MoonSetup(distance=self.distance, seed=self.seed, sigma=self.sigma, learner=self.learner)
+        return None if differing_fields([self, books]) else self.traits.book.get(self.distance)
 
     @property
     def beta_limit(self) -> float:
@@ -122,15 +139,7 @@ class MoonSetup(Record, frozen=True, kw_only=True):
 
 def differing_fields(setups: Sequence[MoonSetup]) -> list[str]:
     """The names of the settings in which these set-ups are not all alike."""
-    return [name for name in MoonSetup.__struct_fields__ if len({getattr(s, name) for s in setups}) > 1]
-
-
-class BookFigures(NamedTuple):
-    test_error: float
-    clean_epoch: int | None
-
-
-_BOOK_FIGURES = {1.0: BookFigures(0, 3), -4.0: BookFigures(186 / 2000, None)}
+    return [name for name in MoonSetup.__struct_fields__ if len({s.in_effect(name) for s in setups}) > 1]
 
 
 @lru_cache(maxsize=4)
@@ -174,44 +183,12 @@ def _normalised(dataset: Dataset, centre: Floats, spread: Floats) -> Dataset:
     return Dataset(((dataset.points - centre) / spread).round(_PLACES) + 0.0, dataset.labels)
 
 
-class Course(NamedTuple):
-    """How a run went, from the number of updates made after each number of epochs."""
-
-    setup: MoonSetup
-    epoch_updates: Indices
-
-    @property
-    def epochs(self) -> int:
-        return len(self.epoch_updates) - 1
-
-    @property
-    def first_clean_epoch(self) -> int | None:
-        return self.epochs if self.epoch_updates[-1] == self.epoch_updates[-2] else None
-
-    @property
-    def stopped_at_cap(self) -> bool:
-        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
-        return self.epochs < self.setup.epochs and self.first_clean_epoch is None
-
-    @property
-    def last_known_epoch(self) -> int:
-        """The last epoch with a known result: the set-up's last, unless the run stopped at the cap."""
-        return self.epochs if self.stopped_at_cap else self.setup.epochs
-
-    @property
-    def learning_curve(self) -> Floats:
-        """The mean of (d − y)² in each epoch, up to the last known one."""
-        curve = np.zeros(self.last_known_epoch)
-        curve[: self.epochs] = 4 * np.diff(self.epoch_updates) / self.setup.training_points
-        return curve
-
-
 def beta_of(samples: Samples) -> Fraction:
     """max ‖(1, x)‖²"""
     return Corners(samples, bias=True).radius_squared()
 
 
-MoonWeights = Weights | KernelWeights
+MoonWeights = Weights | KernelWeights | Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,8 +202,10 @@ class MoonRun:
     """The test points before any normalising."""
     centre: Floats
     spread: Floats
-    _judged: deque[tuple[KernelWeights, Indices]] = field(default_factory=lambda: deque(maxlen=2))
-    """The test mistakes of the latest α, since a table asks for them several times."""
+    learning_curve: Floats
+    """At the course's `plotted_epochs`."""
+    _judged: deque[tuple[MoonWeights, Indices]] = field(default_factory=lambda: deque(maxlen=2))
+    """The test mistakes of the latest curved boundaries, since a table asks for them several times."""
 
     @cached_property
     def test_scatter(self) -> Scatter:
@@ -248,7 +227,12 @@ class MoonRun:
         if isinstance(weights, Weights):
             u_weight, v_weight, bias = map(float, self.drawn_line(weights))
             return StraightLine(bias, u_weight, v_weight)
-        trained = boundary_on(Plane(self.trace.samples.dataset, (0, 1)), self._kernel, weights)
+        plane = Plane(self.trace.samples.dataset, (0, 1))
+        trained = (
+            weights.boundary(plane)
+            if isinstance(weights, Network)
+            else boundary_on(plane, self._kernel, weights)
+        )
         if isinstance(trained, StraightLine):  # Every place has the same sign.
             return trained
         (left, bottom), (across, up) = self.centre, self.spread
@@ -260,7 +244,10 @@ class MoonRun:
         for known, mistakes in tuple(self._judged):
             if known == weights:
                 return mistakes
-        mistakes = KernelModel(weights, Tie.NEGATIVE, kernel=self._kernel).mistakes(self.test)
+        if isinstance(weights, Network):
+            mistakes = NetworkModel(weights, Tie.NEGATIVE).mistakes(self.test)
+        else:
+            mistakes = KernelModel(weights, Tie.NEGATIVE, kernel=self._kernel).mistakes(self.test)
         self._judged.append((weights, mistakes))
         return mistakes
 
@@ -274,9 +261,9 @@ class MoonRun:
         return np.asarray(self.trace.samples.dataset.points[index] * self.spread + self.centre)
 
     def support_size(self, epoch: int) -> int | None:
-        """How many points have α above 0 after this epoch. None for a line."""
+        """How many points have α above 0 after this epoch. None without a kernel."""
         weights = self.trace.weights_after_epoch(epoch)
-        return None if isinstance(weights, Weights) else len(weights.support)
+        return len(weights.support) if isinstance(weights, KernelWeights) else None
 
     def test_error(self, weights: MoonWeights) -> float:
         return len(self.test_mistakes(weights)) / len(self.test)
@@ -295,19 +282,11 @@ class MoonRun:
 
     @cached_property
     def course(self) -> Course:
-        return Course(self.setup, self.trace.epoch_updates)
+        return self.setup.course(self.trace.stop, self.trace.epoch_updates)
 
     @property
     def stopped_at_cap(self) -> bool:
         return self.course.stopped_at_cap
-
-    @property
-    def last_known_epoch(self) -> int:
-        return self.course.last_known_epoch
-
-    @property
-    def learning_curve(self) -> Floats:
-        return self.course.learning_curve
 
     @property
     def first_clean_epoch(self) -> int | None:
@@ -321,9 +300,11 @@ class MoonRun:
 def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
     training, drawn_test = draw_moons(setup), draw_moons(setup, for_testing=True)
     test, centre, spread = drawn_test, np.zeros(2), np.ones(2)
-    if setup.normalise:
+    if setup.is_normalised:
         centre, spread = _centre_and_spread(training)
         training, test = _normalised(training, centre, spread), _normalised(test, centre, spread)
-    return MoonRun(
-        setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
-    )
+    trained = 0.5 if setup.traits.descends else 1
+    trace = train(training, setup.settings(), part_of(progress, 0, trained))
+    course = setup.course(trace.stop, trace.epoch_updates)
+    curve = squared_errors(course, trace, course.plotted_epochs, part_of(progress, trained, 1))
+    return MoonRun(setup, trace, Samples(test), drawn_test, centre, spread, curve)

@@ -14,14 +14,15 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.recorder import train
-from perceptron_engine.repeats.outcomes import Runner, outcome_of, outcomes
+from perceptron_engine.repeats.outcomes import Outcome, Runner, outcome_of, outcomes
 from perceptron_engine.repeats.plan import Plan, seed_after
 from perceptron_engine.runs.readings import pocket
+from perceptron_engine.runs.run import AnyRun
 
-from .experiment import Course, MoonSetup, beta_of
+from .course import curve_epochs, squared_errors
+from .experiment import MoonSetup, beta_of
 
 MAX_RUNS = 10_000
-_CURVE_POINTS = 200
 
 
 class SweepReason(Reason):
@@ -32,6 +33,7 @@ class Study(StrEnum):
     """Which study the Double moon view shows."""
 
     RUN = "run"
+    LEARNERS = "learners"
     PUZZLES = "puzzles"
     SEEDS = "seeds"
     SWEEP = "sweep"
@@ -83,6 +85,11 @@ class MoonLab(Record, frozen=True, kw_only=True):
         return tuple(np.linspace(self.sweep_from, self.sweep_to, self.sweep_distances).round(4).tolist())
 
     @property
+    def keeps_pocket(self) -> bool:
+        """In the sweep. A descent has other weights at every visit: too many to judge."""
+        return self.sweep_pocket and not self.setup.traits.descends
+
+    @property
     def names(self) -> list[str]:
         """What the set-ups are called. A lone one needs no name."""
         return ["A", "B"] if len(self.setups) > 1 else [""]
@@ -105,24 +112,43 @@ class SeedResult:
     test_error: float
     beta: float
     stopped_at_cap: bool
+    diverged: bool | None
+    """None for a rule that cannot."""
     curve: Floats
     """The learning curve at those of `curve_epochs` that are known."""
 
     def fields(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "curve"}
+        left_out = ("curve", "diverged") if self.diverged is None else ("curve",)
+        return {name: value for name, value in vars(self).items() if name not in left_out}
 
 
-def curve_epochs(setup: MoonSetup) -> np.ndarray:
-    """Up to 200 evenly spaced epochs, at which learning curves are kept."""
-    return np.unique(np.linspace(1, setup.epochs, _CURVE_POINTS).round().astype(np.int64))
+def _recorded_outcomes(plan: Plan, runs: int, progress: Progress) -> Iterator[tuple[Outcome, AnyRun]]:
+    """Each with the whole record of its run."""
+    for index in range(runs):
+        points, part = plan.points(index), part_of(progress, index / runs, (index + 1) / runs)
+        run = train(points.dataset, plan.settings.but(seed=plan.seed(index)), part)
+        yield outcome_of(run, points), run
 
 
-def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> Iterator[SeedResult]:
+def over_seeds(
+    setup: MoonSetup, runs: int, progress: Progress = unwatched, with_curves: bool = True
+) -> Iterator[SeedResult]:
     """One result for each of `runs` seeds, counting up from the set-up's own."""
     require_range("runs", runs, 1, MAX_RUNS)
-    plan, epochs = Plan.of_fresh_points(setup, setup.settings()), curve_epochs(setup)
-    for index, outcome in enumerate(outcomes(plan, runs, progress)):
-        course = Course(setup, outcome.epoch_updates)
+    plan, descends = Plan.of_fresh_points(setup, setup.settings()), setup.traits.descends
+    epochs = curve_epochs(setup.epochs)
+    made: Iterator[tuple[Outcome, AnyRun | None]] = ((each, None) for each in outcomes(plan, runs, progress))
+    if descends and with_curves:
+        made = _recorded_outcomes(plan, runs, progress)
+    for index, (outcome, run) in enumerate(made):
+        course = setup.course(outcome.stop, outcome.epoch_updates)
+        known = epochs[epochs <= course.last_known_epoch] if with_curves else epochs[:0]
+        done = (index + 1) / runs
+        curve = (
+            squared_errors(course, run, known, part_of(progress, done, done))
+            if run
+            else course.errors_by_corrections(known)
+        )
         assert outcome.error is not None
         yield SeedResult(
             plan.seed(index),
@@ -134,7 +160,8 @@ def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> I
             outcome.error,
             float(beta_of(outcome.samples)),
             course.stopped_at_cap,
-            course.learning_curve[epochs[epochs <= course.last_known_epoch] - 1],
+            course.diverged if descends else None,
+            curve,
         )
 
 
@@ -156,6 +183,7 @@ class SweepPoint(NamedTuple):
     converged: bool
     epochs: int
     stopped_at_cap: bool
+    diverged: bool
 
 
 def over_distances(
@@ -182,7 +210,7 @@ def over_distances(
                 outcome = runner.outcome(points, seed, part)
             assert outcome.error is not None
             fitted = _least_squares_error(outcome.samples, points.test)
-            course = Course(each, outcome.epoch_updates)
+            course = each.course(outcome.stop, outcome.epoch_updates)
             ending = course.first_clean_epoch is not None, course.epochs, course.stopped_at_cap
-            row.append(SweepPoint(outcome.error, best, fitted, *ending))
+            row.append(SweepPoint(outcome.error, best, fitted, *ending, course.diverged))
         yield row

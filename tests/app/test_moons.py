@@ -148,8 +148,8 @@ def test_the_slider_suits_the_radius_and_the_die_takes_another_seed(lab):
             False,
         ),
         ({"label_noise": 0.1}, "No line separates these noisy labels,", False),
-        ({"distance": -4, "gaussian": True}, "The kernel separates the training points,", False),
-        ({"gaussian": True, "epochs": 1}, "Stopped at the limit. Every epoch needed a correction", False),
+        ({"distance": -4, "learner": "kernel"}, "The kernel separates the training points,", False),
+        ({"learner": "kernel", "epochs": 1}, "Stopped at the limit. Every epoch needed a correction", False),
     ],
 )
 def test_the_sentence_is_true_of_the_run(lab, changes, sentence, has_book):

@@ -297,7 +297,7 @@ def test_the_moons_command_separates_the_interlocked_moons(capsys):
 
 @pytest.mark.parametrize("normalise", [False, True])
 def test_the_drawn_curve_gives_the_test_mistakes(normalise):
-    run = run_moons(MoonSetup(distance=-8, gaussian=True, normalise=normalise, epochs=3))
+    run = run_moons(MoonSetup(distance=-8, learner="kernel", normalise=normalise, epochs=3))
     scores = run.drawn_boundary(run.trace.final).score(*run.drawn_test.points.T)
     drawn, counted = np.flatnonzero(scores * run.test.y < 0), run.test_mistakes(run.trace.final)
     assert len(counted) > 50
@@ -305,12 +305,12 @@ def test_the_drawn_curve_gives_the_test_mistakes(normalise):
 
 
 def test_a_sweep_sets_the_kernel_beside_least_squares():
-    ((point,),) = over_distances(MoonSetup(gaussian=True), (-4,), 1, with_pocket=True)
+    ((point,),) = over_distances(MoonSetup(learner="kernel"), (-4,), 1, with_pocket=True)
     assert point.last == point.pocket < 0.01 < point.least_squares
 
 
 def test_the_table_of_epochs_leaves_w_empty_for_a_kernel():
-    runs = [run_moons(MoonSetup(gaussian=gaussian, epochs=1)) for gaussian in (False, True)]
+    runs = [run_moons(MoonSetup(learner=learner, epochs=1)) for learner in ("perceptron", "kernel")]
     header, *rows = (line.split(",") for line in "".join(epochs_csv(runs)).splitlines())
     line, kernel = (dict(zip(header, row, strict=True)) for row in rows)
     assert (kernel["w1"], kernel["sigma"], line["sigma"]) == ("", "2", "")

@@ -155,7 +155,7 @@ def test_a_later_fence_changes_only_what_it_names():
 
 def test_the_moons_and_bayes_take_their_commands_options():
     lab = state("page: moons", "distance: -4", "constant-rate: yes", "kernel: gaussian", "steps: 3").moons
-    assert (lab.setup.distance, lab.setup.eta_final, lab.setup.gaussian, lab.epoch) == (-4, None, True, 0)
+    assert (lab.setup.distance, lab.setup.eta_final, lab.setup.learner, lab.epoch) == (-4, None, "kernel", 0)
     gaussians = state("page: bayes", "mean1: 2,2", "prior: 1/3", "costs: [0, 1, 4, 0]").bayes.gaussians
     assert (gaussians.mean1, gaussians.prior, gaussians.c21) == ((2, 2), Fraction(1, 3), 4)
 

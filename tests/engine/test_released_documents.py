@@ -32,7 +32,11 @@ def holds(new, old):
 
 
 def as_json(document):
-    return json.loads(b"".join(encode(document)))["document"] | {"scenes": []}
+    """With the fields of older versions: no scenes, and `gaussian` in each set-up of the moons."""
+    saved = json.loads(b"".join(encode(document)))["document"]
+    for setup in saved["moons"]["setups"]:
+        setup["gaussian"] = {"perceptron": False, "kernel": True}.get(setup["learner"])
+    return saved | {"scenes": []}
 
 
 def resaved(path):
@@ -135,7 +139,7 @@ def test_version_3s_homework_practice_kernel_and_pictures_open():
     assert (practice.practice.visit, practice.practice.errors) == (2, {"rounding": 1})
     assert (kernel.settings.alpha0, kernel.settings.vote) == ((1, 0, Fraction(1, 2)), True)
     assert (pictures.dataset.picture_side, pictures.view.drawing) == (2, (((200, 200), (700, 850)),))
-    assert document.moons.setup.gaussian
+    assert document.moons.setup.learner == "kernel"
 
 
 def test_every_value_of_version_4_survives():

@@ -10,8 +10,9 @@ from PySide6.QtCore import Qt
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID
+from perceptron_engine.moons.course import curve_epochs
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup
-from perceptron_engine.moons.studies import SeedResult, SweepPoint, curve_epochs
+from perceptron_engine.moons.studies import SeedResult, SweepPoint
 
 from .words import setup_label, stopped_after
 
@@ -21,8 +22,9 @@ def _curve_title() -> str:
 
 
 def _curve(name: str, run: MoonRun, role: str, dashes: Qt.PenStyle) -> Series:
-    epochs = run.trace.epochs
-    return Series(name, np.arange(1, epochs + 1), run.learning_curve[:epochs], role, dashes)
+    epochs = run.course.plotted_epochs
+    was_run = epochs <= run.trace.epochs
+    return Series(name, epochs[was_run], run.learning_curve[was_run], role, dashes)
 
 
 def _cap_mark(words: str, epoch: int, role: str = "negative") -> Series:
@@ -57,7 +59,7 @@ def learning_chart(runs: dict[str, MoonRun]) -> Chart:
 def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None) -> Chart:
     """The band ends with the first run to stop at the cap: the others alone would not be typical."""
     known = min(len(result.curve) for result in results)
-    epochs = curve_epochs(setup)[:known]
+    epochs = curve_epochs(setup.epochs)[:known]
     low, middle, high = np.percentile([result.curve[:known] for result in results], [5, 50, 95], axis=0)
     series = [
         Series(tr("5–95 % of runs"), epochs, high, "weights", kind=Kind.BAND, low=low),
@@ -71,7 +73,7 @@ def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None
 
 
 def sweep_charts(distances: Sequence[float], rows: list[list[SweepPoint]]) -> tuple[Chart, Chart]:
-    last, pocket, squares, converged, _, capped = 100 * np.mean(rows, axis=0).T
+    last, pocket, squares, converged, _, capped, _ = 100 * np.mean(rows, axis=0).T
     series = [
         Series(tr("last weights"), distances, last, "weights"),
         Series(tr("pocket"), distances, pocket, "proof", DASHED),

@@ -58,7 +58,7 @@ class MoonsPage(SetupPanel):
 
     def _study_tab(self, study: Study) -> QWidget:
         bench, view = self.bench, STUDIES[study]
-        if study is Study.RUN:
+        if study in (Study.RUN, Study.LEARNERS):
             return panel_of(bench, view)
         if view.card is None:
             return scrolling_tab(WordsPanel(bench, view))

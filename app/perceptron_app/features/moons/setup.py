@@ -20,11 +20,13 @@ from perceptron_app.text.markup import number
 from perceptron_app.views.experiment import ExperimentLine, next_seed
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.settings import BOOK_NAMES, Book
 
 from .dragging import end_drag
 from .figures import usual_distances
+from .learners import learner_names
 from .state import MoonBench
 from .words import setting_names
 
@@ -43,8 +45,9 @@ class MoonLine(ExperimentLine):
         self.sides.setFixedWidth(self.look.px(72))
         self._stops = _stops(moons.lab.setup)
         self.distance = self._new_slider()
-        rules = {False: f"{tr('Perceptron')} · {tr(BOOK_NAMES[Book.HAYKIN])}", True: tr("Gaussian kernel")}
-        self.rule = Chooser(tr("Rule"), rules, lambda gaussian: moons.edit_setup({"gaussian": gaussian}))
+        rules = learner_names()
+        rules[MoonLearner.PERCEPTRON] += f" · {tr(BOOK_NAMES[Book.HAYKIN])}"
+        self.rule = Chooser(tr("Rule"), rules, moons.choose)
         self.rule.setObjectName("strong")
         self.rule.is_never_cut = True
         self.lead_with(self.sides, (self.distance, 100), self.rule)
@@ -77,9 +80,9 @@ class MoonLine(ExperimentLine):
         self.sides.setVisible(len(lab.setups) > 1)
         self.sides.show_value(lab.active)
         self.distance.show_value(exact(lab.setup.distance))
-        if self.rule.value != lab.setup.gaussian:
-            self.rule.show_value(lab.setup.gaussian)
-            caption = self.rule.options[lab.setup.gaussian]
+        if self.rule.value != lab.setup.learner:
+            self.rule.show_value(lab.setup.learner)
+            caption = self.rule.options[lab.setup.learner]
             self.rule.set_caption(caption, caption.partition(" · ")[0])
 
 
@@ -106,7 +109,12 @@ def study_option_names() -> dict[str, str]:
 
 
 def is_on_sheet(key: str, setup: MoonSetup) -> bool:
-    return {"eta_final": setup.eta_final is not None, "sigma": setup.gaussian}.get(key, True)
+    applies = {
+        "eta_final": setup.eta_final is not None,
+        "sigma": setup.traits.has_sigma,
+        "normalise": not setup.traits.descends,
+    }
+    return applies.get(key, True)
 
 
 class MoonSheet(SetupPanel):
@@ -125,6 +133,8 @@ class MoonSheet(SetupPanel):
         add(sigma=optional(FRACTION), epochs=WHOLE, eta=FRACTION, eta_final=optional(FRACTION))
         form.add_wide(self.constant)
         form.add_check("normalise", names["normalise"])
+        self._normalised = label(tr("This learner always gets normalised inputs."), "quiet", wrap=True)
+        form.add_wide(self._normalised)
         form.add_heading(tr("The moons"))
         add(radius=DECIMAL, width=DECIMAL, training_points=WHOLE, test_points=WHOLE)
         add(label_noise=DECIMAL, seed=WHOLE)
@@ -141,6 +151,7 @@ class MoonSheet(SetupPanel):
         for key in form.fields:
             form.show_field(key, is_on_sheet(key, lab.setup))
         form.fields["sigma"].setProperty("placeholderText", number(lab.setup.but(sigma=None).kernel_sigma))
+        self._normalised.setVisible(not is_on_sheet("normalise", lab.setup))
         self.constant.setChecked(lab.setup.eta_final is None)
         self.compare.setChecked(len(lab.setups) > 1)
         self._which.setVisible(len(lab.setups) > 1)
@@ -166,3 +177,5 @@ class StudyOptions(SetupPanel):
 
     def refresh(self) -> None:
         self.form.refresh()
+        if "sweep_pocket" in self.form.fields:
+            self.form.show_field("sweep_pocket", not self.bench.document.moons.setup.traits.descends)

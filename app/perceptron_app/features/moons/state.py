@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from perceptron_app.state.derived import Derived
@@ -11,11 +12,17 @@ from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import translatable
+from perceptron_engine.moons.contest import QUICKEST_FIRST, Score, over_learners, score_of
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
+from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.playing import Moment, corrections_by, moment_after, next_moment
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
 
 T = TypeVar("T")
+Scores = dict[MoonLearner, Score]
+
+_PATIENCE_SECONDS = 0.2
+"""Scores that all come sooner are shown together, so that they do not flicker in a drag."""
 
 
 class Trial(NamedTuple):
@@ -68,12 +75,42 @@ def seeds_of(lab: MoonLab) -> Computation[Batch]:
 
 def sweep_of(lab: MoonLab) -> Computation[Sweep]:
     distances = lab.distances
-    inputs = (lab.setup.but(seed=1, distance=0), distances, lab.runs, lab.sweep_pocket)
+    inputs = (lab.setup.but(seed=1, distance=0), distances, lab.runs, lab.keeps_pocket)
 
     def work(job: Reporter) -> Sweep:
         return _streamed(job, over_distances(*inputs, job.report), lambda done: Sweep(distances, done))
 
     return Computation("sweep", translatable("Sweeping the distance"), inputs, work, uses_points=False)
+
+
+def _scores_of(setup: MoonSetup, known: Scores) -> Computation[Scores]:
+    """It ignores the learner, so choosing another trains none of the rest again."""
+    shared = setup.but(learner=MoonLearner.PERCEPTRON)
+
+    def work(job: Reporter) -> Scores:
+        scores, started = dict(known), monotonic()
+        others = [learner for learner in QUICKEST_FIRST if learner not in known]
+        for learner, score in over_learners(shared, others, job.report):
+            scores[learner] = score
+            if monotonic() - started > _PATIENCE_SECONDS:
+                job.offer(scores.copy)
+        return scores
+
+    title = translatable("Training the other learners")
+    return Computation("moon-learners", title, shared, work, uses_points=False, follows_drags=True)
+
+
+def scores_on_show(results: Results) -> tuple[MoonSetup, Scores, bool]:
+    """A set-up, the scores that are ready, and whether more will come.
+
+    They follow the run on show, so in a drag the chosen learner trains first.
+    """
+    lab = results.document.moons
+    trial = results.request(trial_of(lab, lab.active)).value
+    setup = trial.run.setup if trial else lab.setup
+    known = {setup.learner: score_of(trial.run)} if trial else {}
+    others = results.request(_scores_of(setup, known))
+    return setup, (others.value or {}) | known, others.problem is None
 
 
 def ready_trials(results: Results) -> dict[str, Trial]:
@@ -159,6 +196,11 @@ class MoonBench(FeatureState):
 
     def edit_setup(self, changes: dict[str, Any], gesture: object = None) -> None:
         self.edit(self.lab.with_setup(self.lab.setup.but(**changes)), gesture)
+
+    def choose(self, learner: MoonLearner) -> None:
+        """Show the end of its run."""
+        if learner != self.lab.setup.learner:
+            self.edit(self.lab.with_setup(self.lab.setup.but(learner=learner)).but(epoch=None, update=None))
 
     def look(self, **changes: Any) -> None:
         self.shows_figures &= "study" not in changes

@@ -113,9 +113,9 @@ def _fan(trials: Trials, errors: Histogram, bar: int | None) -> Fan | None:
 
 
 def fan_of(results: Results) -> Fan | None:
-    """None with a kernel, which has no line, or when each run normalises its points in its own way."""
+    """None if the learner has no line, or when each run normalises its points in its own way."""
     lab = results.document.moons
-    if lab.setup.gaussian or lab.setup.normalise:
+    if not lab.setup.traits.base.has_line or lab.setup.is_normalised:
         return None
     trials, batch = results.request(_lines_of(lab)).value, results.request(seeds_of(lab)).value
     if trials is None or batch is None:

@@ -19,6 +19,7 @@ from .charts import labelled, learning_chart, sweep_charts
 from .dragging import MoonsView
 from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
 from .live import ON_PAPER, Live, LiveMoons
+from .scoreboard import scoreboard
 from .state import MoonBench, ready_trials, shown_moment, sweep_of, trial_of
 from .trials import fan_of, trials_card, trials_charts
 from .words import (
@@ -71,6 +72,12 @@ def _about_the_runs(write: Callable[[Trials, Moment], str], results: Results, di
     )
 
 
+def _result(results: Results, display: Display) -> list[Row]:
+    """The Learners tab has the book's figure already."""
+    with_book = results.document.moons.study is not Study.LEARNERS
+    return _about_the_runs(partial(result, with_book=with_book), results, display)
+
+
 def _puzzles(results: Results, display: Display) -> list[Row]:
     lab = results.document.moons
     active = results.request(trial_of(lab, lab.active))
@@ -83,7 +90,7 @@ def _open_nearest_distance(bench: Workbench, x: float) -> None:
 
 
 def _sweep_charts(results: Results, display: Display) -> list[Row]:
-    """The test errors, and the share of runs with a clean epoch."""
+    """The test errors, and the share of runs with a clean epoch if the learner stops at one."""
     lab = results.document.moons
     sweep, label = results.request(sweep_of(lab)).value, active_label(lab)
     if sweep is None:
@@ -98,7 +105,8 @@ def _sweep_charts(results: Results, display: Display) -> list[Row]:
             on_click=_open_nearest_distance,
         )
 
-    return [Row([chart(0)], 3), Row([chart(1)], 2)]
+    rows = [Row([chart(0)], 3), Row([chart(1)], 2)]
+    return rows if lab.setup.traits.stops_when_clean else rows[:1]
 
 
 def _sweep_card(results: Results, display: Display) -> list[Row]:
@@ -112,7 +120,7 @@ def _sweep_card(results: Results, display: Display) -> list[Row]:
 
 _view = partial(View, title=lambda: tr("Results"), inputs=lambda results: results.document.moons)
 
-RESULT = _view(id="moon-result", content=partial(_about_the_runs, result))
+RESULT = _view(id="moon-result", content=_result)
 MOONS = _view(id="moons", title=lambda: tr("Double moon"), content=_moons, panel=LiveMoons, card=RESULT)
 ALL_FIGURES = _view(
     id="moon-numbers",
@@ -128,6 +136,7 @@ STUDIES = {
         card=RESULT,
         only_looks=True,
     ),
+    Study.LEARNERS: _view(id="moon-learners", title=lambda: tr("Learners"), content=scoreboard, card=RESULT),
     Study.SEEDS: _view(
         id="seeds",
         title=lambda: tr("Trials"),
@@ -157,6 +166,8 @@ def moon_arrangement(document: Document, keeps_moons: bool = False) -> Arrangeme
         return Arrangement(study, study.card, None, 0.6)
     if lab.study is Study.PUZZLES:
         return Arrangement(MOONS, study, curves, 0.55, heights=(1, 4, 2))
+    if lab.study is Study.LEARNERS:
+        return Arrangement(MOONS, RESULT, study, 0.6, heights=(1, 1, 2))
     if len(lab.setups) > 1:
         return Arrangement(MOONS, RESULT, curves, 1, heights=(3, 2, 2), under=(RESULT, curves))
     return Arrangement(MOONS, RESULT, curves, 0.68, heights=(1, 1, 1))

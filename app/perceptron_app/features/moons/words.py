@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from statistics import median
 
 import numpy as np
@@ -12,13 +13,16 @@ from perceptron_app.views.experiment import headline, sentence
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.numerals import exact_text, percent, readable, short
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, differing_fields
+from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.playing import Moment
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
+from .learners import WORDS, full_name, rate_words
+
 Trials = dict[str, tuple[MoonRun, Verdict]]
 
-_IN_EVERY_LABEL = ("distance", "gaussian", "sigma")
+_IN_EVERY_LABEL = ("distance", "learner", "sigma")
 
 
 def setting_names() -> dict[str, str]:
@@ -35,30 +39,33 @@ def setting_names() -> dict[str, str]:
         "seed": tr("Seed"),
         "normalise": tr("Normalise"),
         "by_area": tr("Sample evenly in area"),
-        "gaussian": tr("Gaussian kernel"),
+        "learner": tr("Learner"),
         "sigma": tr("Kernel’s σ"),
     }
 
 
 def _setting(setup: MoonSetup, field: str) -> str:
     """One setting as text, with every digit, so that two different values never read alike."""
-    value = getattr(setup, field)
+    value = setup.in_effect(field)
+    if field == "learner":
+        return tr(setup.traits.title)
     if field == "sigma":
-        return exact_text(setup.kernel_sigma) if setup.gaussian else "–"
+        return exact_text(setup.kernel_sigma) if setup.traits.has_sigma else "–"
     if value is None:
         return tr("constant")
     if isinstance(value, bool):
         return tr("yes") if value else tr("no")
+    assert isinstance(value, int | float | Fraction)
     text = f"{value:,}" if isinstance(value, int) else exact_text(value)
     return text.replace("-", "−")
 
 
 def setup_label(name: str, setup: MoonSetup, among: Sequence[MoonSetup], with_distance: bool = True) -> str:
     """Like "B · d = 1 · Label noise: 0.3": the distance, and whatever else tells the set-ups apart."""
-    names = setting_names()
-    parts = [f"{names[f]}: {_setting(setup, f)}" for f in differing_fields(among) if f not in _IN_EVERY_LABEL]
-    if setup.gaussian:
-        parts.insert(0, tr("Gaussian, {width}", width=maths(f"σ = {_setting(setup, 'sigma')}")))
+    names, differing = setting_names(), differing_fields(among)
+    parts = [f"{names[f]}: {_setting(setup, f)}" for f in differing if f not in _IN_EVERY_LABEL]
+    if setup.learner != MoonLearner.PERCEPTRON or "learner" in differing:
+        parts.insert(0, full_name(setup))
     if with_distance:
         parts.insert(0, maths(f"d = {_setting(setup, 'distance')}"))
     return " · ".join([name, *parts] if name else parts)
@@ -92,10 +99,23 @@ def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
     return _warning(head, f"{_why_stopped()} {tr('Their results are from where they stopped.')}")
 
 
+def _diverged_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
+    count = sum(bool(result.diverged) for result in results)
+    return _warning(tr("Runs that diverged: {count:,}.", count=count), _smaller_rate()) if count else ""
+
+
+def _smaller_rate() -> str:
+    return tr("Choose a smaller rate η in Settings.")
+
+
 def _bound_text(verdict: Verdict) -> str:
     if not isinstance(verdict, Separable):
         return "–"
     return f"{math.floor(verdict.bound):,}" if verdict.bound < 10**7 else readable(verdict.bound, 3, 3)
+
+
+def _no_clean_epoch(setup: MoonSetup) -> str:
+    return tr("none") if setup.traits.stops_when_clean else "–"
 
 
 def results_table(trials: Trials, moment: Moment) -> str:
@@ -116,24 +136,24 @@ def results_table(trials: Trials, moment: Moment) -> str:
     setups, names = [run.setup for run, _ in trials.values()], setting_names()
     settings = [[names[f], *(_setting(setup, f) for setup in setups)] for f in differing_fields(setups)]
     verdicts = [verdict for _, verdict in trials.values()]
-    bounds = ["–" if run.setup.gaussian else _bound_text(verdict) for run, verdict in trials.values()]
-    has_kernel = any(setup.gaussian for setup in setups)
-    separable = tr("Separable by a line") if has_kernel else tr("Separable")
+    traits = [setup.traits for setup in setups]
+    bounds = [_bound_text(verdict) if run.setup.traits.has_bound else "–" for run, verdict in trials.values()]
+    separable = tr("Separable") if all(each.base.has_line for each in traits) else tr("Separable by a line")
     training = [
         [f"<b>{tr('Training')}</b>", *trials],
         *settings,
         [separable, *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
         line(tr("Epochs run"), lambda run: run.trace.epochs),
-        line(tr("First clean epoch"), lambda run: run.first_clean_epoch or tr("none")),
+        line(tr("First clean epoch"), lambda run: run.first_clean_epoch or _no_clean_epoch(run.setup)),
         line(tr("Updates"), lambda run: run.trace.updates),
         line(tr("Visits"), lambda run: run.trace.visits),
         line(tr("Last update at visit"), lambda run: run.last_update_visit),
     ]
-    if has_kernel:
+    if any(each.has_sigma for each in traits):
         training.append(
             line(tr("Points with α above 0"), lambda run: run.support_size(run.trace.epochs) or "–")
         )
-    if not all(setup.gaussian for setup in setups):
+    if any(each.has_bound for each in traits):
         training.append(line(tr("β, the largest ‖x‖²"), lambda run: short(run.beta)))
         training.append([tr("Bound on updates"), *bounds])
     testing = [
@@ -141,9 +161,28 @@ def results_table(trials: Trials, moment: Moment) -> str:
         *(confused(truth, output) for truth in (1, -1) for output in (truth, -truth)),
     ]
     html = table([*training, [""] * len(training[0]), *testing])
-    if has_kernel:
-        html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
+    for name in dict.fromkeys(
+        tr(run.setup.traits.title) for run, _ in trials.values() if run.trace.is_on_floats
+    ):
+        html += quiet(tr("{learner}: it runs on floats, so its scores are rounded.", learner=name))
     return html
+
+
+def _descent_outcome(run: MoonRun) -> str:
+    """Where a learner that every point moves has got to, and what it was given."""
+    setup, epoch = run.setup, run.trace.epochs
+    if run.course.diverged:
+        return sentence(tr("The weights diverged."), _smaller_rate())
+    head = tr("Every point moves the line.") if setup.traits.base.has_line else tr("Stopped at the limit.")
+    if run.first_clean_epoch:
+        head = tr("No training point is wrong after epoch {epoch:,}.", epoch=epoch)
+    detail = WORDS[setup.learner].detail(setup)
+    given = (
+        tr("It has {detail} and normalised inputs.", detail=detail)
+        if detail
+        else tr("The inputs are normalised.")
+    )
+    return sentence(head, f"{given} {rate_words(setup)}")
 
 
 def _outcome(run: MoonRun, verdict: Verdict) -> str:
@@ -151,16 +190,19 @@ def _outcome(run: MoonRun, verdict: Verdict) -> str:
     setup, count = run.setup, run.trace.updates
     if run.stopped_at_cap:
         return sentence(stopped_after(run), _why_stopped())
+    if setup.traits.descends:
+        return _descent_outcome(run)
+    has_line = setup.traits.base.has_line
     if epoch := run.first_clean_epoch:
         cause = tr("A line separates the training points,")
-        if setup.gaussian:
+        if not has_line:
             cause = tr("The kernel separates the training points,")
         effect = tr(
             "so the corrections stop: {count:,} in all, and none in epoch {epoch:,}.",
             count=count,
             epoch=epoch,
         )
-    elif setup.gaussian or not isinstance(verdict, Separable | Overlap):
+    elif not has_line or not isinstance(verdict, Separable | Overlap):
         cause = tr("Stopped at the limit.")
         effect = tr("Every epoch needed a correction: {count:,} in all.", count=count)
     elif isinstance(verdict, Separable):
@@ -185,36 +227,36 @@ def _outcome(run: MoonRun, verdict: Verdict) -> str:
 def _progress(run: MoonRun, moment: Moment) -> str:
     """What has happened at a moment before the end."""
     made, before = run.corrections_at(*moment), run.corrections_at(moment.epoch)
-    if made > before:
+    if run.setup.traits.descends and made:
+        head = tr("Update {count:,}.", count=made)
+        rest = tr("Every training point changes the weights, whether it is wrong or not.")
+    elif made > before:
         head = tr("Correction {count:,}.", count=made)
         rest = tr("The lit training point was wrong, so the weights changed.")
     elif moment.epoch:
         head = tr("Corrections so far: {count:,}.", count=made)
         rest = tr("This epoch made {count:,}.", count=made - run.corrections_at(moment.epoch - 1))
     else:
-        head, rest = (
-            tr("Before training,"),
-            tr("the weights are zero, and take every point for the lower moon."),
-        )
+        head, rest = tr("Before training,"), WORDS[run.setup.learner].before_training()
     return sentence(head, rest)
 
 
-def _result(run: MoonRun, verdict: Verdict, moment: Moment) -> str:
+def _result(run: MoonRun, verdict: Verdict, moment: Moment, with_book: bool) -> str:
     wrong, count = len(run.test_mistakes(run.trace.weights(run.corrections_at(*moment)))), len(run.test)
     meaning = tr("{wrong:,} of {count:,} test points wrong.", wrong=wrong, count=count)
     is_over = moment.epoch >= run.trace.epochs
-    if is_over and (book := run.setup.book_figures):
+    if is_over and with_book and (book := run.setup.book_figures):
         meaning += " " + tr("The book has {share}.", share=percent(book.test_error))
     words = _outcome(run, verdict) if is_over else _progress(run, moment)
     return headline(percent(wrong / count), meaning) + words
 
 
-def result(trials: Trials, moment: Moment) -> str:
+def result(trials: Trials, moment: Moment, with_book: bool) -> str:
     """The test error and one sentence. Two set-ups stand side by side."""
     if "" in trials:
-        return _result(*trials[""], moment)
+        return _result(*trials[""], moment, with_book)
     cells = (
-        f'<td width="50%">{paragraph(f"<b>{name}</b>", "tight")}{_result(*trial, moment)}</td>'
+        f'<td width="50%">{paragraph(f"<b>{name}</b>", "tight")}{_result(*trial, moment, with_book)}</td>'
         for name, trial in trials.items()
     )
     return f'<table width="100%" cellspacing="0"><tr>{"".join(cells)}</tr></table>'
@@ -222,9 +264,11 @@ def result(trials: Trials, moment: Moment) -> str:
 
 def puzzles(run: MoonRun) -> str:
     setup, trace = run.setup, run.trace
+    if setup.traits.descends:
+        return paragraph(tr("Both puzzles are about the book’s perceptron. Choose it to have them answered."))
     html = _cap_note(run)
-    if setup.gaussian:
-        html += quiet(tr("The book’s figures are for a line. Turn the kernel off to compare with them."))
+    if not setup.traits.has_bound:
+        html += quiet(tr("The book’s figures are for a line. Choose the perceptron to compare with them."))
     html += paragraph(f"<b>{tr('Three iterations in the book, but hundreds in my program?')}</b>")
     if run.first_clean_epoch:
         answer = tr(
@@ -273,12 +317,14 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int, of_err
     clean = [float(result.first_clean_epoch) for result in results if result.first_clean_epoch]
     errors = [result.test_error for result in results]
     html = title(tr("Seeds: {done:,} of {runs:,}", done=len(results), runs=runs))
-    html += capped_runs_note(results) + of_errors
-    html += paragraph(tr("Runs with a clean epoch: {count:,}.", count=len(clean)))
+    html += capped_runs_note(results) + _diverged_runs_note(results) + of_errors
+    rows = [["", tr("median"), "5–95 %"]]
+    if setup.traits.stops_when_clean:
+        html += paragraph(tr("Runs with a clean epoch: {count:,}.", count=len(clean)))
+        rows.append([tr("Clean epoch"), *spread(clean, number)])
     html += table(
         [
-            ["", tr("median"), "5–95 %"],
-            [tr("Clean epoch"), *spread(clean, number)],
+            *rows,
             [tr("Updates"), *spread([result.updates for result in results], number)],
             [tr("Test error"), *spread(errors, percent)],
         ]
@@ -297,14 +343,14 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int, of_err
 
 def sweep_summary(rows: list[list[SweepPoint]], lab: MoonLab) -> str:
     html = title(tr("Seeds: {done:,} of {runs:,}", done=len(rows), runs=lab.runs))
-    html += capped_runs_note([point for row in rows for point in row])
-    if lab.setup.gaussian:
-        html += paragraph(tr("The Gaussian kernel bends around the moons, until they touch each other."))
-    else:
+    points = [point for row in rows for point in row]
+    html += capped_runs_note(points) + _diverged_runs_note(points)
+    html += paragraph(WORDS[lab.setup.learner].by_distance())
+    if lab.setup.traits.descends:
         html += paragraph(
-            tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
+            tr("There is no pocket: the weights change at every visit, too often to judge them all.")
         )
-    if lab.sweep_pocket:
+    elif lab.sweep_pocket:
         html += paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
     return html + paragraph(
         tr("Least squares is steady, but errs even where a line could separate the moons.")
@@ -312,7 +358,7 @@ def sweep_summary(rows: list[list[SweepPoint]], lab: MoonLab) -> str:
 
 
 def active_label(lab: MoonLab) -> str:
-    """Names the set-up being edited. Of a lone one, it names only the kernel."""
+    """Names the set-up being edited. Of a lone one, it names only a learner other than the perceptron."""
     name = lab.names[lab.active]
     if not name:
         return setup_label("", lab.setup, (), with_distance=False)

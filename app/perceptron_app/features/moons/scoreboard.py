@@ -1,0 +1,175 @@
+"""The Learners tab: a bar for each learner's test error on the same points, beside the book's figure."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import WHOLE, Figure, Role
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.rich_text import Text, laid_out, paint_document
+from perceptron_app.state.results import Results
+from perceptron_app.text.markup import paragraph
+from perceptron_app.theme import Style, tinted
+from perceptron_app.views.exhibits import Display, FigureExhibit, Row
+from perceptron_app.views.panel import ViewPanel
+from perceptron_engine.base.numerals import percent
+from perceptron_engine.moons.contest import Score
+from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.learners import MoonLearner
+
+from .learners import full_name, learner_names, rate_words
+from .state import MoonBench, scores_on_show
+
+_MARGIN, _HEADING, _TALLEST_ROW, _BOOK_WIDTH = 12, 30, 68, 82
+_ROOMY_ROW, _ROOMY_WIDTH = 46, 380
+"""In pixels. With less, the type is smaller."""
+_LONGEST_BAR = 0.125
+"""The error that fills a row, unless one is larger. So bars keep their scale at the book's distances."""
+
+
+class Entry(NamedTuple):
+    learner: MoonLearner
+    name: str
+    error: float | None
+    result: str
+    """The error in words, or why there is none."""
+    book: str
+
+
+def _result(score: Score | None, is_waiting: bool) -> str:
+    if score is None:
+        return "…" if is_waiting else "–"
+    if score.test_error is None:
+        return tr("diverged")
+    return percent(score.test_error) + " †" * score.stopped_at_cap
+
+
+def _entry(setup: MoonSetup, score: Score | None, is_waiting: bool) -> Entry:
+    book, name = setup.book_figures, full_name(setup) + " *" * setup.is_normalised
+    error = score.test_error if score else None
+    return Entry(
+        setup.learner, name, error, _result(score, is_waiting), percent(book.test_error) if book else ""
+    )
+
+
+def scoreboard(results: Results, display: Display) -> list[Row]:
+    lab = results.document.moons
+    setup, scores, is_waiting = scores_on_show(results)
+    entries = tuple(_entry(setup.but(learner=each), scores.get(each), is_waiting) for each in MoonLearner)
+    notes = [f"* {tr('On normalised inputs.')}", rate_words(setup)]
+    if any(score.stopped_at_cap for score in scores.values()):
+        notes.append(f"† {tr('Too many corrections to go on.')}")
+    heading = (
+        tr("Test error of {name}", name=lab.names[lab.active]) if len(lab.setups) > 1 else tr("Test error")
+    )
+    figure = Figure(WHOLE).add(
+        Role.MARKS, _paint, heading=heading, entries=entries, chosen=lab.setup.learner, note=" ".join(notes)
+    )
+    return [Row([FigureExhibit(tr("Learners"), figure, ScoreboardView)])]
+
+
+def _note_text(note: str, style: Style, width: float) -> Text:
+    return laid_out(paragraph(note, "tight"), style, width - 2 * style.px(_MARGIN))
+
+
+def _row_areas(note: str, style: Style, width: float, height: float) -> list[QRectF]:
+    top, inset = style.px(_HEADING), style.px(4)
+    room = height - top - _note_text(note, style, width).size().height() - style.px(_MARGIN)
+    each = min(room / len(MoonLearner), style.px(_TALLEST_ROW))
+    return [QRectF(inset, top + place * each, width - 2 * inset, each) for place in range(len(MoonLearner))]
+
+
+def _write(
+    plotter: Plotter, html: str, line: QRectF, size: float, colour: str, on_right: bool = True
+) -> None:
+    text = laid_out(html, plotter.style, size=size)
+    left = line.right() - text.size().width() if on_right else line.left()
+    corner = QPointF(left, line.center().y() - text.size().height() / 2)
+    paint_document(plotter.painter, text, corner, plotter.style.colour(colour).name())
+
+
+def _paint(
+    plotter: Plotter, heading: str, entries: tuple[Entry, ...], chosen: MoonLearner, note: str
+) -> None:
+    style, scale, width = plotter.style, plotter.scale, plotter.area.width()
+    areas, margin = _row_areas(note, style, width, plotter.area.height()), style.px(_MARGIN)
+    book_width = style.px(_BOOK_WIDTH) if any(entry.book for entry in entries) else 0
+    longest = max(_LONGEST_BAR, *(entry.error or 0 for entry in entries))
+    is_roomy = areas[0].height() >= _ROOMY_ROW * scale and width >= _ROOMY_WIDTH * scale
+    name_size, error_size, thickness = (17, 22, 9 * scale) if is_roomy else (15, 17, 5 * scale)
+
+    line = QRectF(margin, 0, width - 2 * margin, areas[0].top())
+    _write(plotter, heading, line.adjusted(0, 0, -book_width, 0), 15, "quiet")
+    if book_width:
+        _write(plotter, tr("The book"), line, 15, "quiet")
+    for entry, area in zip(entries, areas, strict=True):
+        is_chosen, words_height = entry.learner == chosen, 1.3 * error_size * scale
+        if is_chosen:
+            plotter.use(NO_PEN, tinted(plotter.colours.weights, 0.12)).drawRoundedRect(
+                area, 8 * scale, 8 * scale
+            )
+        top = area.center().y() - (words_height + thickness) / 2 - scale
+        line = QRectF(margin, top, width - 2 * margin, words_height)
+        own = line.adjusted(0, 0, -book_width, 0)
+        _write(plotter, f"<b>{entry.name}</b>" if is_chosen else entry.name, own, name_size, "ink", False)
+        if entry.error is None:
+            _write(plotter, entry.result, own, name_size, "quiet")
+        else:
+            _write(plotter, f"<b>{entry.result}</b>", own, error_size, "ink")
+            bar = QRectF(
+                margin, line.bottom(), max(2 * scale, own.width() * entry.error / longest), thickness
+            )
+            plotter.use(NO_PEN, "weights" if is_chosen else "quiet").drawRoundedRect(
+                bar, 2 * scale, 2 * scale
+            )
+        if entry.book:
+            _write(plotter, entry.book, line, name_size, "quiet")
+    corner = QPointF(margin, areas[-1].bottom() + margin / 2)
+    paint_document(plotter.painter, _note_text(note, style, width), corner, plotter.colours.quiet)
+
+
+class ScoreboardView(FigureView):
+    """A click on a row chooses that learner."""
+
+    def __init__(self, panel: ViewPanel) -> None:
+        super().__init__(panel.look, panel.view.title(), panel.bench.tempo)
+        self._moons = MoonBench.of(panel.bench)
+        self.box.setMouseEnabled(False, False)  # Everything is always in view.
+        self.setMouseTracking(True)
+        self.setToolTip(tr("Click a learner to see its boundary."))
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(self.figure.layers[0].arguments["entries"])
+
+    @property
+    def areas(self) -> dict[MoonLearner, QRectF]:
+        note = self.figure.layers[0].arguments["note"]
+        return dict(
+            zip(MoonLearner, _row_areas(note, self.plot_style, self.width(), self.height()), strict=True)
+        )
+
+    def show_figure(self, figure: Figure) -> None:
+        super().show_figure(figure)
+        spoken = []
+        for entry, name in zip(self.entries, learner_names().values(), strict=True):
+            book = tr("The book has {share}.", share=entry.book) if entry.book else ""
+            spoken.append(f"{name}: {entry.result}. {book}".strip())
+        self.setAccessibleDescription(" ".join(spoken))
+
+    def _learner_at(self, pixel: QPointF) -> MoonLearner | None:
+        return next((learner for learner, area in self.areas.items() if area.contains(pixel)), None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() is Qt.MouseButton.LeftButton and (learner := self._learner_at(event.position())):
+            self._moons.choose(learner)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_on_row = self._learner_at(event.position()) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_on_row else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pass
