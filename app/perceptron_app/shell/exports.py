@@ -228,14 +228,17 @@ class Exports:
 
     def moon_results(self) -> None:
         """The results of the study on show, even if it has not finished."""
-        from perceptron_app.features.moons.state import MoonBench
-        from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
+        from perceptron_app.features.moons.state import MoonBench, scores_on_show
+        from perceptron_engine.formats.moon_tables import epochs_csv, learners_csv, seeds_csv, sweep_csv
 
         moons, lab = MoonBench.of(self._bench), self._bench.document.moons
         if lab.study is Study.SEEDS and (batch := moons.batch().value):
             self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results, lab))
         elif lab.study is Study.SWEEP and (sweep := moons.sweep().value):
             self._text("sweep", ".csv", lambda progress: sweep_csv(*sweep, lab))
+        elif lab.study is Study.LEARNERS:
+            setup, scores, _ = scores_on_show(self._bench)
+            self._text("learners", ".csv", lambda progress: learners_csv(setup, scores))
         elif lab.study in (Study.RUN, Study.PUZZLES) and all(trials := moons.trials()):
             self._text("epochs", ".csv", partial(epochs_csv, [trial.run for trial in trials if trial]))
         else:

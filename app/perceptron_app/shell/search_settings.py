@@ -7,6 +7,7 @@ from typing import Any
 from perceptron_app.controls.chooser import Choices, Chooser
 from perceptron_app.features.bayes import setup as bayes
 from perceptron_app.features.moons import setup as moons
+from perceptron_app.features.moons.learners import learner_names
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.words import setting_names
 from perceptron_app.features.train.panels.book_selector import follow_book
@@ -88,11 +89,10 @@ def _experiment_settings(bench: Workbench) -> Iterator[Entry]:
         return Entry(name, page_names()[page], run or _focusing(bench, page, name), is_enabled)
 
     on_the_line = partial(_focusing, bench, is_on_sheet=False)
-    distance, gaussian = names.pop("distance"), names.pop("gaussian")
+    distance, _ = names.pop("distance"), names.pop("learner")
     yield entry(Page.MOONS, distance, on_the_line(Page.MOONS, distance))
-    yield entry(
-        Page.MOONS, gaussian, on_page(bench, Page.MOONS, partial(state.edit_setup, {"gaussian": True}))
-    )
+    for learner, name in learner_names().items():
+        yield entry(Page.MOONS, name, on_page(bench, Page.MOONS, partial(state.choose, learner)))
     for key, name in names.items():
         yield entry(Page.MOONS, name, applies=moons.is_on_sheet(key, state.lab.setup))
     for name in moons.switch_names():

@@ -26,7 +26,7 @@ class _Counter(NamedTuple):
 
 def has_steps(document: Document) -> bool:
     if document.page is Page.MOONS:
-        return document.moons.study in (Study.RUN, Study.PUZZLES)
+        return document.moons.study in (Study.RUN, Study.LEARNERS, Study.PUZZLES)
     return document.page is not Page.LESSONS
 
 
