@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_engine.analysis.nearest import Corners
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import exact, require_range
-from perceptron_engine.base.progress import Progress, part_of, unwatched
+from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
@@ -202,8 +202,6 @@ class MoonRun:
     """The test points before any normalising."""
     centre: Floats
     spread: Floats
-    learning_curve: Floats
-    """At the course's `plotted_epochs`."""
     _judged: deque[tuple[MoonWeights, Indices]] = field(default_factory=lambda: deque(maxlen=2))
     """The test mistakes of the latest curved boundaries, since a table asks for them several times."""
 
@@ -288,6 +286,10 @@ class MoonRun:
     def stopped_at_cap(self) -> bool:
         return self.course.stopped_at_cap
 
+    def learning_curve(self, progress: Progress = unwatched) -> Floats:
+        """At the course's `plotted_epochs`."""
+        return squared_errors(self.course, self.trace, self.course.plotted_epochs, progress)
+
     @property
     def first_clean_epoch(self) -> int | None:
         return self.course.first_clean_epoch
@@ -303,8 +305,6 @@ def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
     if setup.is_normalised:
         centre, spread = _centre_and_spread(training)
         training, test = _normalised(training, centre, spread), _normalised(test, centre, spread)
-    trained = 0.5 if setup.traits.descends else 1
-    trace = train(training, setup.settings(), part_of(progress, 0, trained))
-    course = setup.course(trace.stop, trace.epoch_updates)
-    curve = squared_errors(course, trace, course.plotted_epochs, part_of(progress, trained, 1))
-    return MoonRun(setup, trace, Samples(test), drawn_test, centre, spread, curve)
+    return MoonRun(
+        setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
+    )

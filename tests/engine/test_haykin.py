@@ -157,9 +157,9 @@ def column(text, name):
 def test_the_curve_ends_at_the_cap_but_goes_on_at_zero_after_a_clean_epoch():
     capped, clean = run_moons(NOISY), run_moons(MoonSetup())
     assert (capped.stopped_at_cap, clean.stopped_at_cap) == (True, False)
-    assert len(capped.learning_curve) == capped.trace.epochs < 50
-    assert capped.learning_curve.sum() * 1000 / 4 == pytest.approx(capped.trace.updates)
-    assert clean.learning_curve[clean.first_clean_epoch - 1 :].tolist() == [0] * (
+    assert len(capped.learning_curve()) == capped.trace.epochs < 50
+    assert capped.learning_curve().sum() * 1000 / 4 == pytest.approx(capped.trace.updates)
+    assert clean.learning_curve()[clean.first_clean_epoch - 1 :].tolist() == [0] * (
         51 - clean.first_clean_epoch
     )
 

@@ -138,7 +138,7 @@ def test_the_moons_studies_equal_single_runs():
         run = run_moons(setup.but(seed=result.seed))
         assert result.test_error == point.last == run.test_error(run.trace.final)
         assert (result.updates, result.last_update_visit) == (run.trace.updates, run.last_update_visit)
-        assert result.curve.tolist() == run.learning_curve.tolist()
+        assert result.curve.tolist() == run.learning_curve().tolist()
 
 
 def test_runs_that_do_not_converge_are_never_averaged_in():

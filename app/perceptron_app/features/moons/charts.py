@@ -11,9 +11,10 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID
 from perceptron_engine.moons.course import curve_epochs
-from perceptron_engine.moons.experiment import MoonRun, MoonSetup
+from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, SweepPoint
 
+from .state import RunCurve
 from .words import setup_label, stopped_after
 
 
@@ -21,10 +22,10 @@ def _curve_title() -> str:
     return tr("mean squared error")
 
 
-def _curve(name: str, run: MoonRun, role: str, dashes: Qt.PenStyle) -> Series:
-    epochs = run.course.plotted_epochs
-    was_run = epochs <= run.trace.epochs
-    return Series(name, epochs[was_run], run.learning_curve[was_run], role, dashes)
+def _curve(name: str, curve: RunCurve, role: str, dashes: Qt.PenStyle) -> Series:
+    epochs = curve.run.course.plotted_epochs
+    was_run = epochs <= curve.run.trace.epochs
+    return Series(name, epochs[was_run], curve.errors[was_run], role, dashes)
 
 
 def _cap_mark(words: str, epoch: int, role: str = "negative") -> Series:
@@ -45,18 +46,19 @@ def labelled(chart: Chart, label: str) -> Chart:
     return replace(chart, series=[note(label), *chart.series]) if label else chart
 
 
-def learning_chart(runs: dict[str, MoonRun]) -> Chart:
-    setups, series = [run.setup for run in runs.values()], []
-    for name, run in runs.items():
+def learning_chart(curves: dict[str, RunCurve]) -> Chart:
+    setups, series = [curve.run.setup for curve in curves.values()], []
+    for name, curve in curves.items():
+        run = curve.run
         role, dashes = ("ink", DASHED) if name == "B" else ("weights", SOLID)
-        series.append(_curve(setup_label(name, run.setup, setups) if name else "", run, role, dashes))
+        series.append(_curve(setup_label(name, run.setup, setups) if name else "", curve, role, dashes))
         if run.stopped_at_cap:
             words = f"{name}: {stopped_after(run)}" if name else stopped_after(run)
             series.append(_cap_mark(words, run.trace.epochs, role))
     return Chart(_curve_title(), tr("epoch"), series)
 
 
-def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None) -> Chart:
+def band_chart(setup: MoonSetup, results: list[SeedResult], this: RunCurve | None) -> Chart:
     """The band ends with the first run to stop at the cap: the others alone would not be typical."""
     known = min(len(result.curve) for result in results)
     epochs = curve_epochs(setup.epochs)[:known]

@@ -14,14 +14,15 @@ from perceptron_app.state.results import Results
 from perceptron_app.text.markup import paragraph
 from perceptron_app.theme import Style, tinted
 from perceptron_app.views.exhibits import Display, FigureExhibit, Row
-from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.panel import ExhibitsPanel, ViewPanel
 from perceptron_engine.base.numerals import percent
 from perceptron_engine.moons.contest import Score
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.learners import MoonLearner
 
-from .learners import full_name, learner_names, rate_words
+from .learners import full_name, rate_words
 from .state import MoonBench, scores_on_show
+from .words import setup_label
 
 _MARGIN, _HEADING, _TALLEST_ROW, _BOOK_WIDTH = 12, 30, 68, 82
 _ROOMY_ROW, _ROOMY_WIDTH = 46, 380
@@ -33,6 +34,8 @@ _LONGEST_BAR = 0.125
 class Entry(NamedTuple):
     learner: MoonLearner
     name: str
+    full_name: str
+    """Markup, for a row with room."""
     error: float | None
     result: str
     """The error in words, or why there is none."""
@@ -48,10 +51,14 @@ def _result(score: Score | None, is_waiting: bool) -> str:
 
 
 def _entry(setup: MoonSetup, score: Score | None, is_waiting: bool) -> Entry:
-    book, name = setup.book_figures, full_name(setup) + " *" * setup.is_normalised
-    error = score.test_error if score else None
+    book, mark = setup.book_figures, " *" * setup.is_normalised
     return Entry(
-        setup.learner, name, error, _result(score, is_waiting), percent(book.test_error) if book else ""
+        setup.learner,
+        tr(setup.traits.title) + mark,
+        full_name(setup) + mark,
+        score.test_error if score else None,
+        _result(score, is_waiting),
+        percent(book.test_error) if book else "",
     )
 
 
@@ -59,12 +66,12 @@ def scoreboard(results: Results, display: Display) -> list[Row]:
     lab = results.document.moons
     setup, scores, is_waiting = scores_on_show(results)
     entries = tuple(_entry(setup.but(learner=each), scores.get(each), is_waiting) for each in MoonLearner)
-    notes = [f"* {tr('On normalised inputs.')}", rate_words(setup)]
+    notes = [rate_words(setup), f"*\N{NO-BREAK SPACE}{tr('Normalised inputs.')}"]
     if any(score.stopped_at_cap for score in scores.values()):
-        notes.append(f"† {tr('Too many corrections to go on.')}")
-    heading = (
-        tr("Test error of {name}", name=lab.names[lab.active]) if len(lab.setups) > 1 else tr("Test error")
-    )
+        notes.append(f"†\N{NO-BREAK SPACE}{tr('Too many corrections to go on.')}")
+    heading = lab.names[lab.active]
+    if not display.is_live:
+        heading = setup_label(heading, setup.but(learner=MoonLearner.PERCEPTRON), ())
     figure = Figure(WHOLE).add(
         Role.MARKS, _paint, heading=heading, entries=entries, chosen=lab.setup.learner, note=" ".join(notes)
     )
@@ -82,53 +89,66 @@ def _row_areas(note: str, style: Style, width: float, height: float) -> list[QRe
     return [QRectF(inset, top + place * each, width - 2 * inset, each) for place in range(len(MoonLearner))]
 
 
-def _write(
-    plotter: Plotter, html: str, line: QRectF, size: float, colour: str, on_right: bool = True
-) -> None:
-    text = laid_out(html, plotter.style, size=size)
+def _write(plotter: Plotter, text: Text, line: QRectF, colour: str, on_right: bool = True) -> None:
     left = line.right() - text.size().width() if on_right else line.left()
     corner = QPointF(left, line.center().y() - text.size().height() / 2)
     paint_document(plotter.painter, text, corner, plotter.style.colour(colour).name())
 
 
+def _paint_row(
+    plotter: Plotter, entry: Entry, area: QRectF, is_chosen: bool, book_width: float, longest: float
+) -> None:
+    style, scale = plotter.style, plotter.scale
+    is_roomy = area.height() >= _ROOMY_ROW * scale and area.width() >= _ROOMY_WIDTH * scale
+    size, error_size, thickness = (17, 22, 9 * scale) if is_roomy else (15, 17, 5 * scale)
+    if is_chosen:
+        plotter.use(NO_PEN, tinted(plotter.colours.weights, 0.12)).drawRoundedRect(area, 8 * scale, 8 * scale)
+    height, margin = 1.3 * error_size * scale, style.px(_MARGIN)
+    top = area.center().y() - (height + thickness) / 2 - scale
+    line = QRectF(margin, top, plotter.area.width() - 2 * margin, height)
+    own = line.adjusted(0, 0, -book_width, 0)
+
+    def words(html: str, is_bold: bool = False, size: float = size) -> Text:
+        return laid_out(f"<b>{html}</b>" if is_bold else html, style, size=size)
+
+    result = words(entry.result) if entry.error is None else words(entry.result, True, error_size)
+    has_room = words(entry.full_name, True).size().width() + margin + result.size().width() <= own.width()
+    _write(plotter, words(entry.full_name if has_room else entry.name, is_chosen), own, "ink", on_right=False)
+    _write(plotter, result, own, "quiet" if entry.error is None else "ink")
+    if entry.book:
+        _write(plotter, words(entry.book), line, "quiet")
+    bar = QRectF(margin, line.bottom(), own.width(), thickness)
+    plotter.use(NO_PEN, tinted(plotter.colours.quiet, 0.14)).drawRect(bar)
+    if entry.error:
+        bar.setWidth(bar.width() * entry.error / longest)
+        plotter.use(NO_PEN, "weights" if is_chosen else "quiet").drawRect(bar)
+
+
 def _paint(
     plotter: Plotter, heading: str, entries: tuple[Entry, ...], chosen: MoonLearner, note: str
 ) -> None:
-    style, scale, width = plotter.style, plotter.scale, plotter.area.width()
+    style, width = plotter.style, plotter.area.width()
     areas, margin = _row_areas(note, style, width, plotter.area.height()), style.px(_MARGIN)
     book_width = style.px(_BOOK_WIDTH) if any(entry.book for entry in entries) else 0
     longest = max(_LONGEST_BAR, *(entry.error or 0 for entry in entries))
-    is_roomy = areas[0].height() >= _ROOMY_ROW * scale and width >= _ROOMY_WIDTH * scale
-    name_size, error_size, thickness = (17, 22, 9 * scale) if is_roomy else (15, 17, 5 * scale)
-
     line = QRectF(margin, 0, width - 2 * margin, areas[0].top())
-    _write(plotter, heading, line.adjusted(0, 0, -book_width, 0), 15, "quiet")
+    if heading:
+        _write(plotter, laid_out(heading, style), line, "quiet", on_right=False)
+    _write(plotter, laid_out(tr("Test error"), style), line.adjusted(0, 0, -book_width, 0), "quiet")
     if book_width:
-        _write(plotter, tr("The book"), line, 15, "quiet")
+        _write(plotter, laid_out(tr("The book"), style), line, "quiet")
     for entry, area in zip(entries, areas, strict=True):
-        is_chosen, words_height = entry.learner == chosen, 1.3 * error_size * scale
-        if is_chosen:
-            plotter.use(NO_PEN, tinted(plotter.colours.weights, 0.12)).drawRoundedRect(
-                area, 8 * scale, 8 * scale
-            )
-        top = area.center().y() - (words_height + thickness) / 2 - scale
-        line = QRectF(margin, top, width - 2 * margin, words_height)
-        own = line.adjusted(0, 0, -book_width, 0)
-        _write(plotter, f"<b>{entry.name}</b>" if is_chosen else entry.name, own, name_size, "ink", False)
-        if entry.error is None:
-            _write(plotter, entry.result, own, name_size, "quiet")
-        else:
-            _write(plotter, f"<b>{entry.result}</b>", own, error_size, "ink")
-            bar = QRectF(
-                margin, line.bottom(), max(2 * scale, own.width() * entry.error / longest), thickness
-            )
-            plotter.use(NO_PEN, "weights" if is_chosen else "quiet").drawRoundedRect(
-                bar, 2 * scale, 2 * scale
-            )
-        if entry.book:
-            _write(plotter, entry.book, line, name_size, "quiet")
+        _paint_row(plotter, entry, area, entry.learner == chosen, book_width, longest)
     corner = QPointF(margin, areas[-1].bottom() + margin / 2)
     paint_document(plotter.painter, _note_text(note, style, width), corner, plotter.colours.quiet)
+
+
+class ScoreboardPanel(ExhibitsPanel):
+    """It follows a drag at the pace of words, so the other learners leave the time between to the moons."""
+
+    def build(self) -> None:
+        super().build()
+        self.is_words = True
 
 
 class ScoreboardView(FigureView):
@@ -155,9 +175,9 @@ class ScoreboardView(FigureView):
     def show_figure(self, figure: Figure) -> None:
         super().show_figure(figure)
         spoken = []
-        for entry, name in zip(self.entries, learner_names().values(), strict=True):
+        for entry in self.entries:
             book = tr("The book has {share}.", share=entry.book) if entry.book else ""
-            spoken.append(f"{name}: {entry.result}. {book}".strip())
+            spoken.append(f"{entry.name.removesuffix(' *')}: {entry.result}. {book}".strip())
         self.setAccessibleDescription(" ".join(spoken))
 
     def _learner_at(self, pixel: QPointF) -> MoonLearner | None:

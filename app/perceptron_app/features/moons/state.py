@@ -12,6 +12,7 @@ from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import translatable
+from perceptron_engine.data.dataset import Floats
 from perceptron_engine.moons.contest import QUICKEST_FIRST, Score, over_learners, score_of
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
 from perceptron_engine.moons.learners import MoonLearner
@@ -28,6 +29,11 @@ _PATIENCE_SECONDS = 0.2
 class Trial(NamedTuple):
     run: MoonRun
     verdict: Verdict
+
+
+class RunCurve(NamedTuple):
+    run: MoonRun
+    errors: Floats
 
 
 class Sweep(NamedTuple):
@@ -59,6 +65,22 @@ def trial_of(lab: MoonLab, index: int) -> Computation[Trial]:
     return Computation(
         f"moons-{'ab'[index]}", title, setup, lambda job: _trial(setup, job.report), uses_points=False
     )
+
+
+def curve_of(results: Results, index: int) -> RunCurve | None:
+    """A descent's learning curve takes longer than its training, so it follows the picture."""
+    trial = results.request(trial_of(results.document.moons, index)).value
+    if trial is None:
+        return None
+    run = trial.run
+    if not run.setup.traits.descends:
+        return RunCurve(run, run.learning_curve())
+
+    def work(job: Reporter) -> RunCurve:
+        return RunCurve(run, run.learning_curve(job.report))
+
+    topic, title = f"moon-curve-{'ab'[index]}", translatable("Running the double moon")
+    return results.request(Computation(topic, title, run, work, uses_points=False, follows_drags=True)).value
 
 
 def seeds_of(lab: MoonLab) -> Computation[Batch]:

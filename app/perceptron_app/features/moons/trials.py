@@ -21,7 +21,7 @@ from perceptron_engine.repeats.plan import Plan
 from perceptron_engine.repeats.results import Trials
 
 from .charts import band_chart, cap_notes, labelled, note
-from .state import Batch, MoonBench, seeds_of, trial_of
+from .state import Batch, MoonBench, curve_of, seeds_of, trial_of
 from .words import active_label, seeds_summary, which_setup
 
 
@@ -74,7 +74,11 @@ def trials_charts(results: Results, display: Display) -> list[Row]:
         histograms.append(
             exhibit(epochs, run.first_clean_epoch if run else None, book.clean_epoch if book else None)
         )
-    band = ChartExhibit(source, lambda: labelled(band_chart(batch.setup, batch.results, run), label))
+    curve = curve_of(results, lab.active)
+    band = ChartExhibit(
+        (source, curve.run if curve else None),
+        lambda: labelled(band_chart(batch.setup, batch.results, curve), label),
+    )
     return [Row(histograms), Row([band])]
 
 

@@ -19,8 +19,8 @@ from .charts import labelled, learning_chart, sweep_charts
 from .dragging import MoonsView
 from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
 from .live import ON_PAPER, Live, LiveMoons
-from .scoreboard import scoreboard
-from .state import MoonBench, ready_trials, shown_moment, sweep_of, trial_of
+from .scoreboard import ScoreboardPanel, scoreboard
+from .state import MoonBench, curve_of, ready_trials, shown_moment, sweep_of, trial_of
 from .trials import fan_of, trials_card, trials_charts
 from .words import (
     Trials,
@@ -57,10 +57,12 @@ def _show_epoch(bench: Workbench, epoch: float) -> None:
 
 
 def _learning_curves(results: Results, display: Display) -> list[Row]:
-    runs = {name: trial.run for name, trial in ready_trials(results).items()}
+    names = results.document.moons.names
+    curves = {name: curve for index, name in enumerate(names) if (curve := curve_of(results, index))}
+    runs = tuple((name, curve.run) for name, curve in curves.items())
     epoch = shown_moment(results.document.moons, results).epoch
     tip = tr("The mean of (desired − output)² in each epoch. Click to go there.")
-    chart = ChartExhibit(tuple(runs.items()), partial(learning_chart, runs), epoch, _show_epoch, tip=tip)
+    chart = ChartExhibit(runs, partial(learning_chart, curves), epoch, _show_epoch, tip=tip)
     return [Row([chart])] if runs else []
 
 
@@ -136,7 +138,13 @@ STUDIES = {
         card=RESULT,
         only_looks=True,
     ),
-    Study.LEARNERS: _view(id="moon-learners", title=lambda: tr("Learners"), content=scoreboard, card=RESULT),
+    Study.LEARNERS: _view(
+        id="moon-learners",
+        title=lambda: tr("Learners"),
+        content=scoreboard,
+        panel=ScoreboardPanel,
+        card=RESULT,
+    ),
     Study.SEEDS: _view(
         id="seeds",
         title=lambda: tr("Trials"),
