@@ -195,7 +195,7 @@ def test_the_error_on_interlocking_moons_goes_up_and_down():
     first, second, fifth = (run.test_error(run.trace.weights_after_epoch(epoch)) for epoch in (1, 2, 5))
     assert first > second < fifth
     assert run.trace.epochs == 50
-    assert min(run.learning_curve) > 0
+    assert min(run.learning_curve()) > 0
     assert ticked("Moons that no line separates") == "fluctuates"
 
 
