@@ -47,7 +47,7 @@ def _result(score: Score | None, is_waiting: bool) -> str:
         return "…" if is_waiting else "–"
     if score.test_error is None:
         return tr("diverged")
-    return percent(score.test_error) + " †" * score.stopped_at_cap
+    return percent(score.test_error) + " **" * score.stopped_at_cap
 
 
 def _entry(setup: MoonSetup, score: Score | None, is_waiting: bool) -> Entry:
@@ -68,7 +68,7 @@ def scoreboard(results: Results, display: Display) -> list[Row]:
     entries = tuple(_entry(setup.but(learner=each), scores.get(each), is_waiting) for each in MoonLearner)
     notes = [rate_words(setup), f"*\N{NO-BREAK SPACE}{tr('Normalised inputs.')}"]
     if any(score.stopped_at_cap for score in scores.values()):
-        notes.append(f"†\N{NO-BREAK SPACE}{tr('Too many corrections to go on.')}")
+        notes.append(f"**\N{NO-BREAK SPACE}{tr('Too many corrections to go on.')}")
     heading = lab.names[lab.active]
     if not display.is_live:
         heading = setup_label(heading, setup.but(learner=MoonLearner.PERCEPTRON), ())
