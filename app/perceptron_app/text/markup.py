@@ -25,7 +25,7 @@ _LETTERS = re.compile(r"((?:[A-Za-zŷŵα-ω]̂?)+)")
 _INNER_SPACE = re.compile(r"(?<=\S) (?=\S)")
 _ARITHMETIC, _TAG = re.compile('<p class="arithmetic">(.*?)</p>'), re.compile("<[^>]*>")
 _LONG_LINE = 52
-_FUNCTIONS = ("exp", "ln", "max")
+_FUNCTIONS = ("exp", "ln", "max", "tanh")
 _NO_BREAK = re.compile(r"(?<=[=≈≠<>≤≥←⇒+−×]) |(?<=⇒ ) | (?=[×?]|…\))")
 """A line breaks before a sign, so that the sign begins the next line."""
 

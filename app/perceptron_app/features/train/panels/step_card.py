@@ -55,7 +55,7 @@ class StepCard(JobCard):
             return rushing_card(frame)
         cites_verdict = frame.at_end and frame.run.stop is Stop.LIMIT
         cited = verdict if cites_verdict else None
-        inputs = (ref(frame), board.title, board.note, board.view.stretch)
+        inputs = (ref(frame), board.title, board.note, board.view.stretch, board.view.unit)
         if inputs != self._written[0] or cited is not self._cited:
             self._cited = cited
             self._written = inputs, step_card(frame, board, verdict)
