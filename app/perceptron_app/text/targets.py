@@ -22,7 +22,7 @@ class Target(NamedTuple):
     weight: int | None = None
     """A feature, `BIAS` or `EVERY_INPUT`."""
     unit: int = 0
-    """The weight's class number, where each class has a unit."""
+    """The weight's class number, where each class has a unit. In a network, 0 is the output unit."""
     update: int | None = None
 
     def lights(self, other: "Target") -> bool:

@@ -1,7 +1,6 @@
 """The neuron as a figure: inputs, weights, sum, sign, and the output against the wanted class."""
 
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,7 +16,7 @@ from perceptron_engine.runs.rule import Activation, sigmoid
 
 from .flow import Flow, Slot
 from .layout import Branch, Layout
-from .lettering import brief, ellipsis, markup, signed_role, word, write
+from .lettering import brief, ellipsis, error_text, markup, signed_role, weight_runs, word, write
 from .truth_table import paint_table
 
 _REACHES = {Activation.IDENTITY: 2, Activation.LOGISTIC: 6}
@@ -42,16 +41,6 @@ def _paint(plotter: Plotter, flow: Flow, first: int, hint: str, lit: Slot | None
     plotter.painter.restore()
 
 
-def weight_runs(before: Fraction, after: Fraction) -> list[tuple[str, str]]:
-    """A weight's texts with their colours. One ≈ in front covers both numbers."""
-    if before == after:
-        return [(brief(after), "ink")]
-    old, new = brief(before), brief(after)
-    if "≈" in old:
-        new = new.removeprefix("≈")
-    return [(f"{old} → ", "ink"), (new, "weights")]
-
-
 def _stacked(name: str) -> str:
     """A sum takes a line for each term."""
     return "<br>+".join(map(maths, name.split(" + ")))
@@ -63,8 +52,6 @@ class _Neuron:
         self.pen, self.diagram = plotter.style.pen, flow.notation.diagram
 
     def paint(self, lit: Slot | None) -> None:
-        if self.flow.features.is_hidden:
-            self._hidden_layer()
         for branch in self.layout.branches:
             if branch.slot:
                 self._branch(branch, branch.slot)
@@ -98,9 +85,7 @@ class _Neuron:
             plotter.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
             text, room = " = ".join(part for part in (name, value) if part), room + radius - 9
             html, size = _stacked(text), 16
-            if (
-                (self.flow.features.is_hidden or self.flow.has_long_names) and name and value
-            ):  # Too narrow for one line.
+            if self.flow.has_long_names and name and value:  # Too narrow for one line.
                 html, size = f"{maths(name)}<br>{maths(value)}", 14
             markup(plotter, html, centre - QPointF(9 + room / 2, 0), room - 2, size, "ink")
             return
@@ -125,27 +110,19 @@ class _Neuron:
         plotter.use(self.pen(role, width)).drawLine(branch.node, start)
         plotter.arrow(end, layout.tip(end), role, width)
         name = maths(flow.weight_name(slot))
-        if layout.names_weights or (flow.features.is_hidden and slot.feature is not None):
+        if layout.names_weights:
             markup(plotter, name, QPointF(pill.center().x(), max(8, pill.top() - 9)), pill.width(), 15)
-        if flow.features.is_hidden and slot.feature is not None:
-            self._unit(branch.node, slot.feature)
-        elif flow.features.is_hidden:
-            self._round(branch.node, 14, self.diagram.bias_input)
-        elif slot.feature is None:
+        if slot.feature is None:
             self._node(branch.node, layout.node_radius, self.diagram.bias_input, "")
         else:
             value = brief(flow.seen[slot.feature]) if flow.seen else ""
             self._node(branch.node, layout.node_radius, value, flow.input_name(slot.feature))
 
-    def _round(self, centre: QPointF, radius: float, value: str, fill: str = "paper") -> None:
-        self.plotter.use(self.pen("ink", 1.6), fill).drawEllipse(centre, radius, radius)
-        write(self.plotter, [(value, "ink")], centre, radius, 2 * radius - 4)
-
     def _folded(self, branch: Branch) -> None:
         plotter, flow, layout = self.plotter, self.flow, self.layout
         end = QPointF(branch.pill.right(), branch.pill.center().y())
         plotter.arrow(end, layout.tip(end), "faint", 1.2)
-        dots = branch.node - QPointF(24 if layout.folds_units else 0, 0)
+        dots = branch.node
         ellipsis(self.plotter, dots)
         count, share = flow.input_count - len(layout.shown), flow.share_outside(layout.shown)
         text = tr("{count:,} more", count=count)
@@ -159,7 +136,6 @@ class _Neuron:
         pen = self.pen("weights", 1.2 if before == after else 2.2)
         corner = min(14, pill.height() / 2)
         self.plotter.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
-        size = 18 if slot.unit is None else 16
         runs = weight_runs(before, after)
         if self.layout.stacks_weights and before != after:
             lines = [(brief(before), "ink"), (f"→ {brief(after)}", "weights")]
@@ -168,40 +144,7 @@ class _Neuron:
             return
         if slot == Slot(None) and not self.layout.names_weights:
             runs.insert(0, (f"{self.flow.weight_name(slot)}: ", "quiet"))
-        write(self.plotter, runs, pill.center(), size, pill.width() - 10)
-
-    def _hidden_layer(self) -> None:
-        plotter, flow, layout = self.plotter, self.flow, self.layout
-        units = {branch.slot.feature: branch.node for branch in layout.branches if branch.slot}
-        for slot, pill in layout.pills.items():
-            if slot.unit is not None:
-                start, end = (QPointF(x, pill.center().y()) for x in (pill.left(), pill.right()))
-                painter = plotter.use(self.pen(self._wire(slot)[0], 1.3))
-                painter.drawPolyline([layout.given_nodes[slot.feature], start, end, units[slot.unit]])
-        if layout.folds_units:
-            for unit, (feature, node) in product(layout.shown, layout.given_nodes.items()):
-                plotter.use(self.pen(self._wire(Slot(feature, unit))[0], 1)).drawLine(node, units[unit])
-        for feature, node in layout.given_nodes.items():
-            if feature is None:
-                self._node(node, 14, self.diagram.bias_input, "")
-            else:
-                value = brief(flow.given[feature]) if flow.given else ""
-                self._node(node, 14, value, flow.notation.coordinate(feature))
-        if len(layout.given_nodes) <= flow.features.given:
-            ellipsis(self.plotter, max(layout.given_nodes.values(), key=QPointF.y) + QPointF(0, 25))
-
-    def _unit(self, centre: QPointF, unit: int) -> None:
-        flow, score = self.flow, self.flow.unit_score(unit)
-        fires = score is not None and score > 0
-        self._round(
-            centre, 16, brief(flow.seen[unit]) if flow.seen else "", "positive_side" if fires else "paper"
-        )
-        markup(
-            self.plotter, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -27), 50, 15
-        )
-        if score is not None and not self.layout.folds_units:
-            test = f"{brief(score)} {'>' if fires else '≤'} 0"
-            write(self.plotter, [(test, "quiet")], centre + QPointF(10, 27), 14, 66)
+        write(self.plotter, runs, pill.center(), 18, pill.width() - 10)
 
     def _sum(self) -> None:
         plotter, layout, response = self.plotter, self.layout, self.flow.response
@@ -295,10 +238,8 @@ class _Neuron:
         plotter.use(NO_PEN, "weights").drawEllipse(tap, 3, 3)
         plotter.arrow(QPointF(layout.output.x() - 13, level), QPointF(pill.right(), level), "weights", 1.4)
         plotter.use(self.pen("weights", 1.2), "backdrop").drawRoundedRect(pill, 4, 4)
-        text = brief(error)
-        if self.flow.settings.rule.activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
-            text = "≈" + text.removeprefix("≈")
-        markup(plotter, maths(f"e = {text}"), pill.center(), pill.width() - 6, 16, "weights")
+        text = maths(error_text(error, self.flow.settings.rule.activation))
+        markup(plotter, text, pill.center(), pill.width() - 6, 16, "weights")
         word(plotter, tr("error signal"), pill.center() - QPointF(0, 22), pill.width())
 
 

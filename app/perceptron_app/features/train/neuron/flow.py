@@ -36,7 +36,7 @@ class Slot(NamedTuple):
     feature: int | None
     """None for the bias."""
     unit: int | None = None
-    """The hidden unit that it belongs to. None for the neuron that learns."""
+    """The hidden unit that it belongs to. None for the output unit."""
 
     def value_in(self, weights: Weights) -> Fraction:
         return weights.b if self.feature is None else weights.w[self.feature]
@@ -97,14 +97,10 @@ class Flow:
         self.point, earlier = passage_of(frame, selected)
         self.features, self.before, self.after = self._wiring(earlier)
 
-        self.given: Vector = ()
-        """The point as it enters a hidden layer."""
         self.wanted: int | None = None
         self.response: Response | None = None
         self.error: Fraction | None = None
         if self.point is not None:
-            if self.features.is_hidden:
-                self.given = frame.samples.dataset.row(self.point)
             self.wanted = int(frame.samples.y[self.point])
             if not frame.is_testing:
                 self.response = self._respond(self._score(self.point, is_before=True), self.point)
@@ -165,16 +161,10 @@ class Flow:
 
     def change(self, slot: Slot) -> tuple[Fraction, Fraction]:
         """A weight before the step and after it."""
-        if slot.unit is not None:
-            fixed = slot.value_in(self.features.units[slot.unit])
-            return fixed, fixed
         return slot.value_in(self.before), slot.value_in(self.after)
 
     def weight_name(self, slot: Slot) -> str:
         return self.notation.symbols.b if slot.feature is None else self.notation.weight(slot.feature)
-
-    def unit_score(self, unit: int) -> Fraction | None:
-        return linear.score(self.features.units[unit], self.given) if self.given else None
 
     def share_outside(self, shown: range) -> Fraction | None:
         """What the inputs that are folded away add to the score."""

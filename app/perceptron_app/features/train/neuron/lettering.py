@@ -8,13 +8,32 @@ from PySide6.QtGui import QFontMetricsF
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_engine.base.numerals import readable
+from perceptron_engine.runs.rule import Activation
 
 
 def brief(value: Fraction) -> str:
     return readable(value, 5, 3)
 
 
-def signed_role(value: Fraction | int | None) -> str:
+def error_text(error: Fraction, activation: Activation) -> str:
+    """Only σ(0) is exact, however round another float looks."""
+    text = brief(error)
+    if activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
+        text = "≈" + text.removeprefix("≈")
+    return f"e = {text}"
+
+
+def weight_runs(before: Fraction, after: Fraction) -> list[tuple[str, str]]:
+    """A weight's texts with their colours. One ≈ in front covers both numbers."""
+    if before == after:
+        return [(brief(after), "ink")]
+    old, new = brief(before), brief(after)
+    if "≈" in old:
+        new = new.removeprefix("≈")
+    return [(f"{old} → ", "ink"), (new, "weights")]
+
+
+def signed_role(value: Fraction | float | None) -> str:
     """The colour of the class that this value speaks for."""
     if not value:
         return "quiet"

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.i18n import explain, tr
+from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.spots import Spot
 from perceptron_app.state.workbench import Workbench
@@ -19,14 +20,21 @@ from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.frame import AnyFrame
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.board import Board
+from perceptron_engine.frame import AnyFrame, has_line
 
 from .figure import neuron_figure
 from .flow import Contest, Flow, KernelFlow, Slot
 from .layout import Layout
+from .network_figure import network_figure
+from .network_flow import FixedLayerFlow, LearningFlow, NetworkFlow
+from .network_layout import NetworkLayout
 from .outputs import outputs_figure, outputs_spots
+from .places import Places
 from .setting import WeightEdit, WeightField, has_same_weights, refusal_to_set
-from .spots import neuron_spots
+from .spots import network_spots, neuron_spots
+from .unit_pictures import UnitPictures
 
 _PIXELS_PER_NOTCH = 12
 _WHEEL_NOTCH = 120
@@ -34,17 +42,29 @@ _UPWARD = {Qt.Key.Key_Up.value: 1, Qt.Key.Key_Down.value: -1}
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2)
 
 
-def flow_of(frame: AnyFrame, selected: int | None = None) -> Flow | Contest:
+def flow_of(frame: AnyFrame, selected: int | None = None, unit: int = 0) -> Flow | NetworkFlow | Contest:
+    """`unit` is the chosen hidden unit."""
     if frame.settings.takes_several_classes:
         return Contest(frame, selected)
+    if frame.settings.learns_hidden_units:
+        return LearningFlow(frame, selected, unit)
+    if has_line(frame) and frame.samples.map.is_hidden:
+        return FixedLayerFlow(frame, selected, unit)
     return Flow(frame, selected) if frame.settings.has_w else KernelFlow(frame, selected)
 
 
-def neuron_exhibit(frame: AnyFrame, selected: int | None = None) -> FigureExhibit:
-    flow = flow_of(frame, selected)
+def neuron_exhibit(frame: AnyFrame, board: Board, plane: Plane, selected: int | None = None) -> FigureExhibit:
+    flow = flow_of(frame, selected, board.chosen_unit)
     if isinstance(flow, Contest):
         return FigureExhibit(tr("Neuron"), outputs_figure(flow), lies_flat=True)
+    if isinstance(flow, NetworkFlow):
+        figure = network_figure(flow, UnitPictures(flow, plane, board.view))
+        return FigureExhibit(tr("Network"), figure, lies_flat=True)
     return FigureExhibit(tr("Neuron"), neuron_figure(flow))
+
+
+def _can_be_set(flow: Flow | NetworkFlow) -> bool:
+    return flow.settings.has_line or flow.settings.learns_hidden_units
 
 
 def _starts_a_number(event: QKeyEvent) -> bool:
@@ -57,12 +77,20 @@ def _upward(event: QKeyEvent) -> int:
     return 0 if others else _UPWARD.get(event.key(), 0)
 
 
+def _unit_step(event: QKeyEvent) -> int:
+    """Alt with ↓ is the next hidden unit, and with ↑ the one before."""
+    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+    return -_UPWARD.get(event.key(), 0) if modifiers == Qt.KeyboardModifier.AltModifier else 0
+
+
 class NeuronPanel(ViewPanel):
     is_words = True
 
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
-        self.flow: Flow | None = None
+        self.flow: Flow | NetworkFlow | None = None
+        self.pictures: UnitPictures | None = None
+        """Of a network's units."""
         self.contest: Contest | None = None
         """In place of `flow`, where each class has a unit."""
         self.field = WeightField(self)
@@ -77,7 +105,6 @@ class NeuronPanel(ViewPanel):
         self._is_dragging = False
         self._edited_board: object = None
         """As the last nudge left it. The next one continues the gesture only from there."""
-        self.setAccessibleName(tr("Neuron"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.lights = Lights(Spotlight.of(bench), self, self._spots)
         self.refresh()
@@ -86,26 +113,37 @@ class NeuronPanel(ViewPanel):
         return QSize(160, 120)
 
     @property
-    def places(self) -> Layout:
+    def places(self) -> Places:
         assert self.flow is not None
-        return Layout(self.flow, QSizeF(self.size()), self.look.scale, self._first)
+        room = QSizeF(self.size()), self.look.scale, self._first
+        return Layout(self.flow, *room) if isinstance(self.flow, Flow) else NetworkLayout(self.flow, *room)
 
     def _spots(self) -> list[Spot]:
+        room = QSizeF(self.size()), self.look.scale
+        if isinstance(self.flow, Flow):
+            return neuron_spots(self.flow, Layout(self.flow, *room, self._first))
         if self.flow:
-            return neuron_spots(self.flow, self.places)
-        return outputs_spots(self.contest, QSizeF(self.size()), self.look.scale) if self.contest else []
+            return network_spots(self.flow, NetworkLayout(self.flow, *room, self._first))
+        return outputs_spots(self.contest, *room) if self.contest else []
 
     def build(self) -> None:
-        frame = self.results.frame
+        frame, board = self.results.frame, self.bench.board
         self.is_words = self._edit is None  # A weight that is being set follows the hand.
-        flow = flow_of(frame, self.bench.selected) if frame else None
+        flow = flow_of(frame, self.bench.selected, board.chosen_unit) if frame else None
         self.flow, self.contest = (None, flow) if isinstance(flow, Contest) else (flow, None)
-        self.field.close_unless(self.bench.board)
+        is_network = isinstance(flow, NetworkFlow)
+        self.pictures = (
+            UnitPictures(flow, self.bench.plane, board.view) if isinstance(flow, NetworkFlow) else None
+        )
+        self.setAccessibleName(tr("Network") if is_network else tr("Neuron"))
+        self.field.close_unless(board)
         self.update()
 
-    def _hint(self, flow: Flow) -> str:
-        if not flow.settings.has_line:
+    def _hint(self, flow: Flow | NetworkFlow) -> str:
+        if not _can_be_set(flow):
             return ""
+        if self.hasFocus() and isinstance(flow, NetworkFlow):
+            return tr("Alt+↑ ↓ choose a unit, and ↑ ↓ a weight to type.")
         if self.hasFocus():
             return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
         if (
@@ -116,19 +154,27 @@ class NeuronPanel(ViewPanel):
             return ""
         if flow.note and flow.frame.step:
             return ""
+        if isinstance(flow, NetworkFlow):
+            has_note = flow.note or (self.pictures and self.pictures.note)
+            return "" if has_note else tr("Click a unit to follow it, or a weight to type one.")
         if flow.caveat:
             return f"{flow.caveat} {tr('Drag or click a weight.')}"
         if len(self.places.shown) < flow.features.count:
             return tr("Drag or click a weight. Scroll for the others.")
         return tr("Drag a weight, or click it to type one.")
 
+    def _figure(self, flow: Flow | NetworkFlow) -> Figure:
+        lit = self._current if self.hasFocus() else self._hovered
+        if isinstance(flow, Flow):
+            return neuron_figure(flow, self._first, self._hint(flow), lit)
+        assert self.pictures is not None
+        return network_figure(flow, self.pictures, self._first, self._hint(flow), lit)
+
     @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.flow:
-                lit = self._current if self.hasFocus() else self._hovered
-                figure = neuron_figure(self.flow, self._first, self._hint(self.flow), lit)
-                figure.paint(painter, QSizeF(self.size()), self.look)
+                self._figure(self.flow).paint(painter, QSizeF(self.size()), self.look)
             elif self.contest:
                 outputs_figure(self.contest).paint(painter, QSizeF(self.size()), self.look)
             elif problem := self.bench.run.problem:
@@ -142,7 +188,7 @@ class NeuronPanel(ViewPanel):
         if refusal := refusal_to_set(self.bench.board.settings, slot):
             self.bench.told.emit(explain(refusal))
             return None
-        if self.flow is None or not self.flow.settings.has_line:
+        if self.flow is None or not _can_be_set(self.flow):
             return None
         if not has_same_weights(self.bench.board, self.flow.frame):
             return None
@@ -170,9 +216,14 @@ class NeuronPanel(ViewPanel):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         slot = self.places.slot_at(event.position()) if self.flow else None
+        unit = self.places.unit_at(event.position()) if self.flow else None
         self.field.commit()
-        if slot and event.button() is Qt.MouseButton.LeftButton:
+        if event.button() is not Qt.MouseButton.LeftButton:
+            return
+        if slot:
             self._edit, self._pressed, self._is_dragging = self._begin(slot), event.position(), False
+        elif unit is not None:
+            self.bench.look(unit=unit + 1)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._edit and self._pressed is not None:
@@ -182,8 +233,9 @@ class NeuronPanel(ViewPanel):
             notches = round(along / self.look.px(_PIXELS_PER_NOTCH))
             if self._is_dragging and (notches or self._edit.value != self._edit.original):
                 self._attempt(partial(self._edit.move, notches))
-        else:
-            self._hover(self.places.slot_at(event.position()) if self.flow else None)
+        elif self.flow:
+            places = self.places
+            self._hover(places.slot_at(event.position()), places.unit_at(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._edit and self._pressed is not None and not self._is_dragging:
@@ -193,13 +245,18 @@ class NeuronPanel(ViewPanel):
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
-    def _hover(self, slot: Slot | None) -> None:
+    def _hover(self, slot: Slot | None, unit: int | None = None) -> None:
         if slot != self._hovered:
             self._hovered = slot
-            can_set = slot and self.flow and self.flow.settings.has_line
-            self.setCursor(Qt.CursorShape.SizeAllCursor if can_set else Qt.CursorShape.ArrowCursor)
             self.update()
-        self.setToolTip(self._in_full(slot) if slot else "")
+        shape, tip = Qt.CursorShape.ArrowCursor, self._in_full(slot) if slot else ""
+        if slot and self.flow and _can_be_set(self.flow):
+            shape = Qt.CursorShape.SizeAllCursor
+        elif unit is not None and isinstance(self.flow, NetworkFlow):
+            shape = Qt.CursorShape.PointingHandCursor
+            tip = ": ".join(filter(None, (self.flow.unit_name(unit), self.flow.unit_output(unit))))
+        self.setCursor(shape)
+        self.setToolTip(tip)
 
     def _in_full(self, slot: Slot) -> str:
         assert self.flow is not None
@@ -224,10 +281,14 @@ class NeuronPanel(ViewPanel):
     def event(self, event: QEvent) -> bool:
         """Keeps its own keys from the window's shortcuts."""
         is_offered = event.type() is QEvent.Type.ShortcutOverride
-        if is_offered and isinstance(event, QKeyEvent) and (_upward(event) or _starts_a_number(event)):
+        if is_offered and isinstance(event, QKeyEvent) and self._is_own_key(event):
             event.accept()
             return True
         return super().event(event)
+
+    def _is_own_key(self, event: QKeyEvent) -> bool:
+        chooses_a_unit = isinstance(self.flow, NetworkFlow) and _unit_step(event)
+        return bool(_upward(event) or chooses_a_unit or _starts_a_number(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.flow is None or not self.hasFocus():
@@ -240,6 +301,8 @@ class NeuronPanel(ViewPanel):
             self._nudge(upward)
         elif upward:
             self._choose(self.flow, -upward)
+        elif isinstance(self.flow, NetworkFlow) and _unit_step(event):
+            self._choose_unit((self.flow.chosen + _unit_step(event)) % self.flow.unit_count)
         elif event.key() in _OPENING_KEYS or _starts_a_number(event):
             if edit := self._begin(self._current):
                 self._type(edit, event.text() if _starts_a_number(event) else "")
@@ -247,13 +310,21 @@ class NeuronPanel(ViewPanel):
             event.ignore()
         self.update()
 
-    def _choose(self, flow: Flow, onward: int) -> None:
+    def _choose_unit(self, unit: int) -> None:
+        """The keyboard goes with it, to its first weight in view."""
+        self.bench.look(unit=unit + 1)
+        self._current = Slot(self.places.shown.start, unit)
+
+    def _choose(self, flow: Flow | NetworkFlow, onward: int) -> None:
         """The next weight. At the edge of the inputs in view, another is brought in."""
         places, current = self.places, self._current
-        if current.unit is None and current.feature is not None:
+        unit, count = (
+            (None, flow.features.count) if isinstance(flow, Flow) else (flow.chosen, flow.input_count)
+        )
+        if current.unit == unit and current.feature is not None:
             following = current.feature + onward
-            if following not in places.shown and 0 <= following < flow.features.count:
-                self._first, self._current = places.shown.start + onward, Slot(following)
+            if following not in places.shown and 0 <= following < count:
+                self._first, self._current = places.shown.start + onward, Slot(following, unit)
                 return
         slots = list(places.pills)
         self._current = slots[(slots.index(current) + onward) % len(slots)]

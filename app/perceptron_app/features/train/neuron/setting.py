@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -9,11 +10,17 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.decimals import alone
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Floats
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
+from perceptron_engine.rules.network import NetworkLearner
+from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.run import Learner
+from perceptron_engine.teaching.by_hand import flattened
 
 from .flow import Slot
 
@@ -22,26 +29,41 @@ def refusal_to_set(settings: Learner, slot: Slot) -> Refusal | None:
     return settings.refusal_of(w0=(1,)) if slot.unit is None else None
 
 
-def has_same_weights(board: Board, frame: Frame) -> bool:
+def has_same_weights(board: Board, frame: Frame[Any]) -> bool:
     """False while the picture of another network waits to be replaced."""
+    if board.settings.learns_hidden_units or frame.settings.learns_hidden_units:
+        shape = board.unit_count, board.dataset.features + 1
+        is_network = board.settings.learns_hidden_units and isinstance(frame.weights, Network)
+        return is_network and frame.weights.hidden.shape == shape
     wanted, shown = board.settings.feature_map(board.dataset.features), frame.samples.map
     return (wanted.given, wanted.lift, wanted.count) == (shown.given, shown.lift, shown.count)
 
 
-class WeightEdit:
-    """One gesture on one weight, and so one undo step. The neuron's other weights stay as they are shown."""
+def _as_shown(row: Floats) -> Weights:
+    *w, b = (exact(alone(value)) for value in row.tolist())
+    return Weights(tuple(w), b)
 
-    def __init__(self, bench: Workbench, frame: Frame, slot: Slot) -> None:
+
+def _on_show(board: Board, frame: Frame[Any]) -> tuple[list[Weights], Weights]:
+    """The hidden units and the output unit. The frame may be from before the last edit, so settings come first."""
+    settings, is_at_start = board.settings, board.cursor.count == 0
+    if not isinstance(settings, NetworkLearner):
+        features = settings.feature_map(board.dataset.features)
+        units = list(features.units) if features.is_hidden else []
+        return units, settings.start(features) if is_at_start else frame.weights
+    if is_at_start:
+        start = settings.start_network(board.dataset)
+        return start.units, start.output_unit
+    return list(map(_as_shown, frame.weights.hidden)), _as_shown(frame.weights.output)
+
+
+class WeightEdit:
+    """One gesture on one weight, and so one undo step. The other weights stay as they are shown."""
+
+    def __init__(self, bench: Workbench, frame: Frame[Any], slot: Slot) -> None:
         self._bench, self.slot = bench, slot
-        # The frame may still be that from before the last edit, so the settings come first.
-        board = bench.board
-        self._features = board.settings.feature_map(board.dataset.features)
-        if slot.unit is not None:
-            self._weights = self._features.units[slot.unit]
-        elif board.cursor.count == 0:
-            self._weights = board.settings.start(self._features)
-        else:
-            self._weights = frame.weights
+        self._units, self._output = _on_show(bench.board, frame)
+        self._weights = self._output if slot.unit is None else self._units[slot.unit]
         self.original = self.value = slot.value_in(self._weights)
 
     @property
@@ -61,16 +83,21 @@ class WeightEdit:
 
     def set(self, value: Fraction) -> None:
         """Raises a `Refusal`, and changes nothing, if the settings cannot take it."""
-        board, given = self._bench.board, self._features.given
+        board, units, output = self._bench.board, list(self._units), self._output
         numbers = [*self._weights.w, self._weights.b]
         numbers[-1 if self.slot.feature is None else self.slot.feature] = value
+        changed, changes = Weights(tuple(numbers[:-1]), numbers[-1]), dict[str, Any]()
         if self.slot.unit is None:
-            settings = board.settings.but(w0=tuple(numbers[:-1]), b0=numbers[-1])
+            output = changed
         else:
-            hidden, start = list(self._features.hidden), self.slot.unit * (given + 1)
-            hidden[start : start + given + 1] = numbers
-            settings = board.settings.but(hidden=tuple(hidden), hidden_seed=None)
-        settings.start(settings.feature_map(board.dataset.features))
+            units[self.slot.unit] = changed
+        # Where every unit learns, all of them start again from where they are.
+        if self.slot.unit is None or board.settings.learns_hidden_units:
+            changes |= {"w0": output.w, "b0": output.b}
+        if self.slot.unit is not None or board.settings.learns_hidden_units:
+            changes |= {"hidden": flattened(units), "hidden_seed": None}
+        settings = board.settings.but(**changes)
+        settings.check_start(board.dataset)
         self.value = value
         self._bench.playback.pause()
         cursor = board.cursor.but(count=0, is_testing=False)

@@ -1,4 +1,4 @@
-"""The Neuron tab: the numbers of the point under test, as they flow through the unit."""
+"""The Neuron tab: the numbers of the point under test, as they flow through the unit or the network."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +14,9 @@ def _content(results: Results, display: Display) -> list[Row]:
 
     frame, which = results.frame, display.selection
     selected = which.place if which and not which.is_test else None
-    return [Row([neuron_exhibit(frame, selected)], 1.4)] if frame else []
+    if frame is None:
+        return []
+    return [Row([neuron_exhibit(frame, results.document.board, results.plane, selected)], 1.4)]
 
 
 def _panel(bench: Workbench, view: View) -> QWidget:

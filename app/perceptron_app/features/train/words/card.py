@@ -5,6 +5,8 @@ from typing import Any
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.learners.rules.network import NetworkPresenter
+from perceptron_app.learners.working import GAP
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import (
     maths,
@@ -12,6 +14,7 @@ from perceptron_app.text.markup import (
     or_briefly,
     paragraph,
     prose,
+    small,
     title,
     with_even_arithmetic,
 )
@@ -19,7 +22,7 @@ from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
-from perceptron_engine.frame import AnyFrame
+from perceptron_engine.frame import AnyFrame, Frame
 from perceptron_engine.rules.registry import usual_kind
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Step, Stop
@@ -114,16 +117,33 @@ def _last_heading(name: str, step: Step[Any]) -> str:
     return paragraph(f'<b>{name}</b>&nbsp; <span class="aside">{detail}</span>', "outcome")
 
 
+def _network_card(frame: Frame[Any], board: Board, presenter: NetworkPresenter, name: str) -> str:
+    """Three stages fill the card, so the end of the run is told briefly."""
+    assert frame.step is not None
+    unit = board.chosen_unit if board.chosen_unit < len(frame.weights.hidden) else 0
+    subject, stages = presenter.stages(frame, unit)
+    if not frame.at_end:
+        return step_heading(name, frame.step.epoch) + paragraph(subject, "working") + stages
+    head, rest = _ending(frame.run, None, is_stretched=False)
+    step = paragraph(f"{small(f'<b>{name}</b>')}{GAP}{subject}", "working") + stages
+    if frame.run.stop is Stop.PASSES:  # As after a book's one worked step.
+        return title(head) + or_briefly(paragraph(rest), "", 1) + step
+    weights = paragraph(presenter.weights_text(frame.weights, frame.samples), "working")
+    return title(head) + paragraph(rest) + (step if has_answer(frame) else or_briefly(step, weights, 1))
+
+
 def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
     presenter = presenter_of(frame.settings)
-    working = presenter.working(frame.run, step, frame.is_testing)
     if step.update and not frame.is_testing:
         name = tr("Update {number:,}", number=step.update)
     else:
         name = tr("Visit {number:,}", number=step.visit)
+    if isinstance(presenter, NetworkPresenter):
+        return _network_card(frame, board, presenter, name)
+    working = presenter.working(frame.run, step, frame.is_testing)
     tests = step.worked.comparisons if frame.run.rule.visits_one_point else []
     if frame.at_end and not frame.is_testing:
         html = _result(frame, board, verdict) + _last_heading(name, step)

@@ -1,0 +1,247 @@
+"""A network as a figure: inputs, a picture for each hidden unit, and their blend at the output."""
+
+from html import escape
+from itertools import pairwise, product
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainterPath
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import NO_PEN, Plotter, add_click_area
+from perceptron_app.text.markup import large, maths
+from perceptron_app.theme import LIGHT, Style, mixed
+
+from .flow import Slot
+from .lettering import brief, ellipsis, markup, signed_role, weight_runs, word, write
+from .network_flow import NetworkFlow, Reading
+from .network_layout import LINE, NetworkLayout
+from .truth_table import paint_table
+from .unit_pictures import UnitPictures
+
+_THINNEST, _THICKEST = 1.0, 5.5
+_ONE_LINE = 24
+_ROOM_FOR_A_TEST = 60
+
+
+def network_figure(
+    flow: NetworkFlow, pictures: UnitPictures, first: int = 0, hint: str = "", lit: Slot | None = None
+) -> Figure:
+    """`hint` is markup for the foot, and `lit` the weight that the user is at."""
+    return Figure((0, 0, 1, 1)).add(
+        Role.LABELS, _paint, flow=flow, pictures=pictures, first=first, hint=hint, lit=lit
+    )
+
+
+def _paint(
+    plotter: Plotter, flow: NetworkFlow, pictures: UnitPictures, first: int, hint: str, lit: Slot | None
+) -> None:
+    layout = NetworkLayout(flow, plotter.area.size(), plotter.scale, first)
+    plotter.painter.save()
+    plotter.painter.scale(layout.zoom, layout.zoom)
+    drawing = plotter.but(style=Style(plotter.colours))
+    _Network(drawing, flow, pictures, layout).paint(lit)
+    if flow.truth and layout.table:
+        paint_table(drawing, flow.truth, *layout.table)
+    if foot := hint or flow.note or pictures.note:
+        markup(drawing, foot, layout.foot.center(), layout.foot.width())
+    plotter.painter.restore()
+    for unit, box in layout.pictures.items():
+        add_click_area(plotter, flow.unit_name(unit), layout.in_pixels(box), unit=unit + 1)
+
+
+def _left(box: QRectF, down: float = 0) -> QPointF:
+    return QPointF(box.left(), box.center().y() + down)
+
+
+def _right(box: QRectF) -> QPointF:
+    return QPointF(box.right(), box.center().y())
+
+
+def _through(*stops: QPointF) -> QPainterPath:
+    """It leaves and meets each stop level."""
+    path = QPainterPath(stops[0])
+    for start, end in pairwise(stops):
+        middle = (start.x() + end.x()) / 2
+        path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
+    return path
+
+
+class _Network:
+    def __init__(
+        self, plotter: Plotter, flow: NetworkFlow, pictures: UnitPictures, layout: NetworkLayout
+    ) -> None:
+        self.plotter, self.flow, self.pictures, self.layout = plotter, flow, pictures, layout
+        self.pen = plotter.style.pen
+        # The output's wires thicken as it learns. The inputs may have any scale, so theirs go by the largest.
+        self._full_output = max(2, float(np.abs(flow.before.output[:-1]).max()))
+        self._full_hidden = float(np.abs(flow.before.hidden[:, layout.shown]).max()) or 1
+
+    def paint(self, lit: Slot | None) -> None:
+        layout = self.layout
+        self._input_wires()
+        self._output_wires()
+        if layout.has_grid:
+            self._grid()
+        self._inputs()
+        self.pictures.paint(self.plotter, [*layout.units.items(), (None, layout.output)])
+        for unit, box in layout.units.items():
+            self._frame(unit, box)
+            self._unit_words(unit, box)
+        self._frame(None, layout.output)
+        self._outcome()
+        for slot, pill in layout.pills.items():
+            self._weight(slot, pill, slot == lit)
+        for each, box in (*layout.units.items(), (None, layout.output)):
+            self._delta(self.flow.delta(each), box)
+
+    def _wire(self, path: QPainterPath, weight: float, full: float, is_faded: bool = False) -> None:
+        """Its colour is the weight's sign, and its width the size."""
+        colours = self.plotter.colours
+        colour = getattr(colours, signed_role(weight))
+        width = _THINNEST + (_THICKEST - _THINNEST) * min(1, abs(weight) / full)
+        pen = self.pen(mixed(colour, colours.paper, 0.3) if is_faded else colour, round(width, 1))
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self.plotter.use(pen).drawPath(path)
+
+    def _input_wires(self) -> None:
+        layout, chosen, weights = self.layout, self.flow.chosen, self.flow.before.hidden
+        for (unit, box), (feature, node) in product(layout.units.items(), layout.inputs.items()):
+            if unit != chosen:
+                self._wire(
+                    _through(_right(node), _left(box)), weights[unit, feature], self._full_hidden, True
+                )
+        features = [*layout.shown, None]
+        for feature, end in zip(features, self._ends(layout.units[chosen], len(features)), strict=True):
+            pill = layout.pills[Slot(feature, chosen)]
+            if feature is None:
+                self._wire(_through(_right(pill), end), weights[chosen, -1], np.inf)
+            else:
+                path = _through(_right(layout.inputs[feature]), _left(pill))
+                path.addPath(_through(_right(pill), end))
+                self._wire(path, weights[chosen, feature], self._full_hidden)
+
+    def _ends(self, box: QRectF, count: int) -> list[QPointF]:
+        """Where several wires meet a picture, one under another."""
+        gap = min(9, 0.7 * box.height() / count)
+        return [_left(box, (place - (count - 1) / 2) * gap) for place in range(count)]
+
+    def _output_wires(self) -> None:
+        layout, weights = self.layout, self.flow.before.output
+        ends = self._ends(layout.output, len(layout.units) + layout.has_grid)
+        for (unit, box), end in zip(layout.units.items(), ends, strict=False):
+            pill = layout.pills[Slot(unit)]
+            path = _through(_right(box), _left(pill))
+            path.addPath(_through(_right(pill), end))
+            self._wire(path, weights[unit], self._full_output)
+        if bias := layout.pills.get(Slot(None)):
+            path = QPainterPath(bias.center())
+            path.lineTo(layout.output.center())
+            self._wire(path, weights[-1], np.inf)
+        if layout.has_grid:
+            self._others(ends[-1])
+
+    def _others(self, end: QPointF) -> None:
+        """One line stands for the wires from the grid."""
+        flow, layout = self.flow, self.layout
+        count, share = flow.unit_count - 1, flow.share_of_the_others()
+        text = tr("{count:,} more", count=count)
+        if share is not None:
+            text = tr("{count:,} more add {share}", count=count, share=flow.written(share))
+        left, right = layout.units[flow.chosen].left(), layout.pills[Slot(flow.chosen)].right()
+        start = QPointF(right - 12, layout.band.bottom() + 5)
+        path = QPainterPath(start)
+        path.cubicTo(QPointF(start.x(), end.y() + 30), QPointF(right, end.y() + 30), end)
+        self.plotter.use(self.pen("faint", 1.4)).drawPath(path)
+        room = start.x() - left - 6
+        word(self.plotter, text, QPointF(left + room / 2, layout.band.bottom() - 10), room)
+
+    def _grid(self) -> None:
+        """Under each picture, a bar shows the unit's outgoing weight."""
+        plotter, tiles, weights = self.plotter, self.layout.tiles, self.flow.before.output[:-1].tolist()
+        self.pictures.paint_tiles(plotter, tiles)
+        largest, side = max(map(abs, weights)) or 1, tiles[0].width()
+        bars: dict[str, list[QRectF]] = {"positive": [], "negative": []}
+        for tile, weight in zip(tiles, weights, strict=True):
+            if weight:
+                bar = QRectF(
+                    tile.left(), tile.bottom() + 0.5, side * abs(weight) / largest, max(1.5, side / 12)
+                )
+                bars[signed_role(weight)].append(bar)
+        for role, boxes in bars.items():
+            if boxes:
+                plotter.use(NO_PEN, role).drawRects(boxes)
+        chosen = tiles[self.flow.chosen].adjusted(-1, -1, 1, 1)
+        plotter.use(self.pen("weights", 2.5)).drawRoundedRect(chosen, 2, 2)
+
+    def _inputs(self) -> None:
+        plotter, flow, layout = self.plotter, self.flow, self.layout
+        for feature, node in layout.inputs.items():
+            corner = node.height() / 2
+            plotter.use(self.pen("ink", 1.6), "paper").drawRoundedRect(node, corner, corner)
+            if flow.given:
+                write(plotter, [(brief(flow.given[feature]), "ink")], node.center(), 18, node.width() - 5)
+            name = maths(flow.notation.coordinate(feature))
+            markup(plotter, name, QPointF(node.center().x(), node.top() - 9), node.width(), 15)
+        if len(layout.shown) < flow.input_count:
+            ellipsis(plotter, layout.more_inputs)
+
+    def _frame(self, unit: int | None, box: QRectF) -> None:
+        """With the passing point."""
+        plotter = self.plotter
+        pen = self.pen("weights", 3.5) if unit == self.flow.chosen else self.pen("faint", 1.4)
+        plotter.use(pen).drawRoundedRect(box.adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3)
+        if self.pictures.is_on_a_line:
+            plotter.use(self.pen("ink", 1.4)).drawPolyline(self.pictures.curve(unit, box))
+        if mark := self.pictures.mark(unit, box):
+            plotter.use(self.pen(LIGHT.ink, 1.3), "focus").drawEllipse(mark, 4, 4)
+
+    def _unit_words(self, unit: int, box: QRectF) -> None:
+        """Its name and output are beside it, on the side that its wire bends away from."""
+        plotter, flow, layout = self.plotter, self.flow, self.layout
+        pill = layout.pills[Slot(unit)]
+        room, away = pill.left() - box.right() - 5, 1 if pill.center().y() < box.center().y() - 1 else -1
+        beside = _right(box) + QPointF(3 + room / 2, away * 13)
+        markup(plotter, maths(flow.unit_name(unit)), box.topLeft() + QPointF(13, 10), 24, 15, "ink")
+        write(plotter, [(flow.unit_output(unit), "ink")], beside, 17, room)
+        if layout.pitch >= _ROOM_FOR_A_TEST:
+            write(plotter, [(flow.unit_test(unit), "quiet")], beside + QPointF(0, away * 16), 14, room)
+
+    def _weight(self, slot: Slot, pill: QRectF, is_lit: bool) -> None:
+        plotter, flow, (before, after) = self.plotter, self.flow, self.flow.change(slot)
+        room, is_stacked = pill.width() - 6, before != after and pill.height() > _ONE_LINE
+        if not is_stacked:
+            spare = (pill.height() - _ONE_LINE) / 2
+            pill = pill.adjusted(0, spare, 0, -spare)
+        pen = self.pen("faint", 1) if before == after else self.pen("weights", 1.6)
+        plotter.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, 7, 7)
+        if is_stacked:
+            write(plotter, [(flow.written(before), "ink")], pill.center() - QPointF(0, 8), 15, room)
+            write(plotter, [(f"→{flow.written(after)}", "weights")], pill.center() + QPointF(0, 8), 15, room)
+        elif before == after:
+            write(plotter, [(flow.written(after), "ink")], pill.center(), 17, room)
+        else:
+            write(plotter, weight_runs(before, after), pill.center(), 17, room)
+        if slot.feature is None:
+            markup(plotter, maths(flow.weight_name(slot)), _left(pill) - QPointF(10, 1), 18, 15)
+
+    def _outcome(self) -> None:
+        box = self.layout.output
+        for line, reading in enumerate(self.flow.outcome()):
+            centre = QPointF(box.center().x(), box.bottom() + 14 + line * LINE)
+            role = "quiet" if reading.formula else reading.role
+            markup(self.plotter, _reading(reading), centre, self.layout.reading_room, 13, role)
+
+    def _delta(self, text: str, box: QRectF) -> None:
+        if text:
+            badge = QRectF(0, 0, 88, 19)
+            badge.moveCenter(QPointF(box.center().x(), box.bottom() - 7))
+            badge.moveRight(min(badge.right(), self.layout.foot.right() + 3))
+            self.plotter.use(NO_PEN, "weights").drawRoundedRect(badge, 6, 6)
+            markup(self.plotter, maths(text), badge.center(), badge.width() - 6, 15, "paper")
+
+
+def _reading(reading: Reading) -> str:
+    formula = reading.formula and large(f'<span class="{reading.role}">{maths(reading.formula)}</span>')
+    return " ".join(filter(None, (escape(reading.word), formula)))
