@@ -111,6 +111,7 @@ def test_the_sheet_offers_a_new_learner(name, lab):
 @every_rule
 @pytest.mark.parametrize("book", [Book.LI_HANG, Book.HAYKIN, Book.HAGAN])
 def test_the_arithmetic_on_its_cards_holds(settings, book):
+    """A network's results are all rounded, so `test_network_card` checks those."""
     run, checked = run_of(settings, book), 0
     for visit in range(1, min(run.visits, 5) + 1):
         assert presenter_of(run.settings).question() in plain(step_card(Frame(run, visit, True), Board()))
@@ -125,7 +126,7 @@ def test_the_arithmetic_on_its_cards_holds(settings, book):
                 )
                 assert worked == result, line
                 checked += 1
-    assert checked or not settings.visits_one_point
+    assert checked or not settings.visits_one_point or settings.learns_hidden_units
 
 
 @pytest.mark.parametrize("name", [name for name, each in RULES.items() if each.takes_several_classes])
