@@ -34,6 +34,7 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.network import NetworkLearner
 from perceptron_engine.rules.perceptron import Perceptron
 
 TURNS, STRETCH_MS = 5, 600
@@ -304,12 +305,17 @@ def crowd():
     return board_of(dataset=moons(3000))
 
 
+def network(units):
+    return board_of(NetworkLearner(units=units, order="shuffle", passes=20), panel="neuron")
+
+
 SPACE = ("3d",)
 TWO_UNITS = PLAIN.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10), order="shuffle")
 RIVAL = PLAIN.but(eta=Fraction(1, 2), order="shuffle")
 VIEWS = {
     "plane": ("the plane", board_of),
     "neuron": ("the neuron", lambda: board_of(panel="neuron")),
+    **{f"network-{units}": (f"a network of {units} units", partial(network, units)) for units in (3, 20, 64)},
     "bias": ("3D, the bias", lambda: board_of(pictures=SPACE)),
     "lift": ("3D, a lift", lambda: board_of(PLAIN.but(lift="product"), pictures=SPACE)),
     "weights": ("weight space", lambda: board_of(pictures=("weight-space",))),
