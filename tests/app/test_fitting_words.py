@@ -5,7 +5,8 @@ from PySide6.QtCore import QPoint, QRect, QSizeF
 
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.neuron.flow import Flow
-from perceptron_app.features.train.neuron.layout import Layout
+from perceptron_app.features.train.neuron.network_flow import FixedLayerFlow
+from perceptron_app.features.train.neuron.network_layout import NetworkLayout
 from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.picture_panels import Pictures
@@ -61,15 +62,17 @@ def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
     assert equation.size().width() < small.canvas.width()
 
 
-def test_many_units_fold_and_two_stand_tall_before_they_shrink():
-    many = Flow(Frame(train(XOR, Perceptron(lift="hidden", hidden=(1, 2, -1) * 50, max_epochs=1)), 1))
-    many.table = []
-    layout = Layout(many, QSizeF(390, 315), 1)
-    assert layout.zoom > 0.95
-    assert all(slot.unit is None for slot in layout.pills)
-    two = Flow(Frame(train(XOR, Perceptron(lift="hidden", hidden=(1, 1, "-1/2", 1, 1, "-3/2"))), 1))
-    layout = Layout(two, QSizeF(315, 320), 1.3)
-    assert (layout.zoom > 0.85, len(layout.pills)) == (True, 9)
+def test_many_units_make_a_grid_and_two_keep_their_weights_before_they_shrink():
+    many = FixedLayerFlow(
+        Frame(train(XOR, Perceptron(lift="hidden", hidden=(1, 2, -1) * 50, max_epochs=1)), 1)
+    )
+    many.truth.table = []
+    layout = NetworkLayout(many, QSizeF(390, 315), 1)
+    assert (layout.zoom > 0.95, len(layout.tiles)) == (True, 50)
+    assert {slot.unit for slot in layout.pills} == {None, 0}
+    two = FixedLayerFlow(Frame(train(XOR, Perceptron(lift="hidden", hidden=(1, 1, "-1/2", 1, 1, "-3/2"))), 1))
+    layout = NetworkLayout(two, QSizeF(315, 320), 1.3)
+    assert (layout.zoom > 0.85, len(layout.pills)) == (True, 6)
 
 
 def test_a_row_says_why_the_wanted_output_is_a_mistake():

@@ -13,9 +13,10 @@ from driver import LEFT
 from perceptron_app.export import sheets
 from perceptron_app.export.plot_dialog import plot_pages
 from perceptron_app.features.train.exhibits import train_exhibits
-from perceptron_app.features.train.neuron.figure import weight_runs
 from perceptron_app.features.train.neuron.flow import Flow, Slot
 from perceptron_app.features.train.neuron.layout import Layout
+from perceptron_app.features.train.neuron.lettering import weight_runs
+from perceptron_app.features.train.neuron.network_flow import FixedLayerFlow
 from perceptron_app.features.train.neuron.panel import NeuronPanel
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.state.results import ComputedResults
@@ -43,7 +44,6 @@ EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 NAND, XOR = logic(2, lambda row: not all(row)), logic(2, lambda row: sum(row) == 1)
 WIDE = Dataset.of(np.random.default_rng(1).integers(0, 9, (6, 784)), [1, -1] * 3)
 TWO_LAYERS = Perceptron(lift="hidden", hidden=(1, 1, "-1/2", 1, 1, "-3/2"))
-MANY_UNITS = Perceptron(lift="hidden", hidden=tuple(np.random.default_rng(1).integers(-3, 4, 600).tolist()))
 RULES = [following(Perceptron(), book) for book in Book]
 RULES += [Perceptron(form="dual"), Perceptron(form="batch"), Perceptron(absolute=True)]
 RULES += [Perceptron(bias=False), Perceptron(lift="quadratic"), Perceptron(threshold=2), TWO_LAYERS]
@@ -94,9 +94,12 @@ def test_the_start_and_the_first_beat_give_nothing_away(settings):
 
 
 def test_hidden_units_show_their_scores_and_outputs():
-    flow = Flow(Frame(train(XOR, TWO_LAYERS), 0), selected=1)
-    assert (flow.given, flow.seen) == ((0, 1), (1, 0))
-    assert [flow.unit_score(unit) for unit in (0, 1)] == [Fraction(1, 2), Fraction(-1, 2)]
+    flow = FixedLayerFlow(Frame(train(XOR, TWO_LAYERS), 0), selected=1)
+    assert (flow.given, flow.truth.seen) == ((0, 1), (1, 0))
+    assert [(flow.unit_test(unit), flow.unit_output(unit)) for unit in (0, 1)] == [
+        ("0.5 > 0", "1"),
+        ("−0.5 ≤ 0", "0"),
+    ]
 
 
 def test_a_corrected_weight_shows_old_and_new():
@@ -111,8 +114,6 @@ def test_a_corrected_weight_shows_old_and_new():
         (EXAMPLE, Perceptron()),
         (logic(4, all), Perceptron()),
         (WIDE, Perceptron()),
-        (XOR, TWO_LAYERS),
-        (XOR, MANY_UNITS),
     ],
 )
 def test_nothing_overlaps_and_the_folded_inputs_add_up(dataset, settings, size):
@@ -126,7 +127,7 @@ def test_nothing_overlaps_and_the_folded_inputs_add_up(dataset, settings, size):
     assert all(layout.slot_at(layout.pixels_of(slot).center()) == slot for slot in layout.pills)
     folded = [j for j in range(flow.features.count) if j not in layout.shown]
     assert flow.share_outside(layout.shown) == sum(flow.before.w[j] * flow.seen[j] for j in folded)
-    if flow.is_logic and size.width() > (400 if flow.features.is_hidden else 300):
+    if flow.is_logic and size.width() > 300:
         assert layout.table
 
 
@@ -227,6 +228,7 @@ def test_the_dual_form_says_why_it_takes_no_start_weights(lab):
 
 def test_a_hidden_weight_is_set_and_the_seed_forgotten(lab):
     panel = show(lab, XOR, TWO_LAYERS.but(hidden_seed=4))
+    QTest.mouseClick(panel, LEFT, pos=panel.places.in_pixels(panel.places.units[1]).center().toPoint())
     type_weight(lab, panel, Slot(None, unit=1), "-5/4")
     assert lab.bench.board.settings == TWO_LAYERS.but(hidden=(1, 1, "-1/2", 1, 1, "-5/4"))
 

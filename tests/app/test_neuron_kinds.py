@@ -19,6 +19,7 @@ from perceptron_app.state.results import ComputedResults
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.base import linear
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
@@ -95,7 +96,7 @@ def test_no_learner_leaves_it_blank(lab, settings, shape):
             for selected in (None, 1):
                 image = QImage(390, 300, QImage.Format.Format_Grayscale8)
                 with QPainter(image) as painter:
-                    neuron_exhibit(frame, selected).paint(
+                    neuron_exhibit(frame, Board(), Plane(run.samples.dataset, (0, 1)), selected).paint(
                         painter, QSizeF(image.size()), lab.find(Canvas).look
                     )
                 assert (np.frombuffer(image.constBits(), np.uint8) < 128).sum() > 500

@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.train.neuron.flow import Flow
-from perceptron_app.features.train.neuron.layout import Layout
+from perceptron_app.features.train.neuron.network_flow import FixedLayerFlow
+from perceptron_app.features.train.neuron.network_layout import NetworkLayout
 from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
@@ -67,7 +67,7 @@ def test_a_small_window_keeps_the_tested_column_and_the_whole_hint(lab):
 def test_a_network_in_a_small_place_is_not_shrunk_for_its_table(lab):
     lab.preset("XOR")
     lab.set_rule("features", "A hidden layer")
-    assert Layout(Flow(lab.bench.frame), QSizeF(340, 310), 1).zoom > 0.9
+    assert NetworkLayout(FixedLayerFlow(lab.bench.frame), QSizeF(340, 310), 1).zoom > 0.9
 
 
 def test_the_bias_has_its_axis_and_its_plane_veils_no_point(lab):

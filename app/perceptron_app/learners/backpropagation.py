@@ -1,7 +1,7 @@
 """A network's step with its numbers, for the output unit and one hidden unit."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,16 @@ from perceptron_app.text.decimals import (
     places_for_digits,
     to_places,
 )
-from perceptron_app.text.markup import maths, paragraph, quiet, small, solved, stage, with_one_rounding_mark
+from perceptron_app.text.markup import (
+    maths,
+    or_briefly,
+    paragraph,
+    quiet,
+    small,
+    solved,
+    stage,
+    with_one_rounding_mark,
+)
 from perceptron_app.text.targets import BIAS, Mark, of_entries, of_points, of_weight
 from perceptron_engine.base.numerals import rounded, superscript
 from perceptron_engine.data.dataset import Floats
@@ -53,12 +62,19 @@ class Formulas:
         slope = f"(1 − h{j}²)" if self.is_tanh else f"h{j}(1 − h{j})"
         return stage(tr("BACK"), _listed(f"δ = {self._rule.error_formula}", f"δ{j} = δw{j}{slope}"))
 
-    def correct(self, with_biases: bool = False) -> str:
-        j, rate = self._j, self._rate
-        hidden, output = f"u{j} ← u{j} + {rate}δ{j}{self._x}", f"w ← w + {rate}δh"
-        if not with_biases:
-            return correcting(_listed(hidden, output))
-        return correcting(_listed(hidden, f"c{j} ← c{j} + {rate}δ{j}", output, f"b ← b + {rate}δ"))
+    @property
+    def _corrections(self) -> tuple[str, str]:
+        j = self._j
+        return f"u{j} ← u{j} + {self._rate}δ{j}{self._x}", f"w ← w + {self._rate}δh"
+
+    def correct(self) -> str:
+        j, rate, (hidden, output) = self._j, self._rate, self._corrections
+        hidden, output = _listed(hidden, f"c{j} ← c{j} + {rate}δ{j}"), _listed(output, f"b ← b + {rate}δ")
+        return correcting(f"{hidden},<br>{output}")
+
+    def correct_at(self, rate: str) -> str:
+        """In one line, without the biases."""
+        return correcting(_listed(*self._corrections, rate))
 
 
 def _listed(*formulas: str) -> str:
@@ -78,7 +94,11 @@ def _sign_role(value: float) -> str:
     return "positive" if value > 0 else "negative" if value < 0 else "ink"
 
 
-def _written(values: Sequence[float], mark: Mark = lambda text, place: text) -> str:
+def _unmarked(text: str, place: int) -> str:
+    return text
+
+
+def _written(values: Sequence[float], mark: Mark = _unmarked) -> str:
     """One number, or several in brackets."""
     if len(values) == 1:
         return mark(_number(values[0]), 0)
@@ -99,6 +119,11 @@ class _Unit(NamedTuple):
     @property
     def left_out(self) -> int:
         return len(self.before) - 1 - len(self.followed)
+
+    def note_of_the_rest(self, share: str) -> str:
+        if self.number == _OUTPUT_UNIT:
+            return tr("The other {count:,} units add {share}.", count=self.left_out, share=share)
+        return tr("The other {count:,} inputs add {share}.", count=self.left_out, share=share)
 
     def marked(self, text: str, place: int) -> str:
         return of_weight(text, self.followed[place], self.number)
@@ -164,7 +189,7 @@ class NetworkWorking:
             mark = "" if _is_exact(self._inputs[:MOST_TERMS], self._x[0][:MOST_TERMS]) else "≈"
             place = self._of_point(mark + AS_ROUNDED.vector(self._inputs, MOST_TERMS))
             point = maths(f"{self._of_point(self._notation.point(index))} = {place}")
-        return f"{point},{GAP}{_listed(f't = {target}', self._rate)}"
+        return f"{point},{GAP}{maths(f't = {target}')}"
 
     @property
     def _rate(self) -> str:
@@ -176,14 +201,12 @@ class NetworkWorking:
     @cached_property
     def _h(self) -> _Worked:
         true = self._x[0], float(self._trace.hidden[0, self._unit])
-        note = partial(tr, "The other {count:,} inputs add {share}.")
-        return self._activated(f"h{self._j}", self._hidden, self._inputs, *true, self._of_point, note)
+        return self._activated(f"h{self._j}", self._hidden, self._inputs, *true, self._of_point)
 
     @cached_property
     def _o(self) -> _Worked:
         true = self._trace.hidden[0], float(self._trace.output[0])
-        note = partial(tr, "The other {count:,} units add {share}.")
-        return self._activated("o", self._output, self._hidden_outputs, *true, lambda text, _: text, note)
+        return self._activated("o", self._output, self._hidden_outputs, *true, _unmarked)
 
     def _activated(
         self,
@@ -193,7 +216,6 @@ class NetworkWorking:
         true_inputs: Floats,
         output: float,
         mark: Mark,
-        note: Callable[..., str],
     ) -> _Worked:
         weights = all_to_places(unit.before[unit.followed], places_beside(true_inputs[unit.followed]))
         factors, bias = [inputs[place] for place in unit.followed], to_places(unit.before[-1])
@@ -205,7 +227,7 @@ class NetworkWorking:
         if unit.left_out:
             share = to_places(np.delete(unit.before[:-1] * true_inputs, unit.followed).sum())
             terms, score = terms + _plus(share), score + share
-            rest = quiet(note(count=unit.left_out, share=maths(_number(share))))
+            rest = quiet(unit.note_of_the_rest(maths(_number(share))))
         # Near its ends, the slope that comes next depends on the digits after the nines.
         to_the_end = 1 - abs(output) if self._formulas.is_tanh else min(output, 1 - output)
         places = places_for_digits(to_the_end, 2) if to_the_end > 1e-8 else 4
@@ -225,7 +247,7 @@ class NetworkWorking:
     @cached_property
     def _delta(self) -> _Worked:
         o, t, true = self._o.value, float(self._trace.target[0]), float(self._trace.delta[0])
-        places = max(5, places_for_digits(true, 3))
+        places = max(places_for_digits(true, 3), 5 if abs(true) < 1 else 0)
         worked = f"δ = ({_number(t)}{_plus(-o) if o else ' − 0'})×{self._slope(o)}"
         return self._error(worked, true, (t - o) * self._rule.slope(o), places)
 
@@ -243,20 +265,19 @@ class NetworkWorking:
         return _Worked(_line(worked, _number(shown), is_exact, _sign_role(shown)), shown)
 
     def correction(self) -> str:
-        return (
-            self._formulas.correct()
-            + self._corrected(self._hidden, self._hidden_delta.value, self._inputs, self._of_point)
-            + self._corrected(self._output, self._delta.value, self._hidden_outputs, lambda text, _: text)
-        )
+        html = self._formulas.correct_at(self._rate)
+        html += self._corrected(self._hidden, self._hidden_delta.value, self._inputs, self._of_point)
+        return html + self._corrected(self._output, self._delta.value, self._hidden_outputs, _unmarked)
 
     def _corrected(self, unit: _Unit, delta: float, inputs: list[float], mark: Mark) -> str:
         gain = f" {'−' if delta < 0 else '+'} {_factor(self._eta)}×{_factor(abs(delta))}"
         factors = [inputs[place] for place in unit.followed]
         added = mark(_factor(factors[0]), 0) if len(factors) == 1 else _written(factors, mark)
-        changes = [self._eta * delta * factor for factor in factors]
-        return _moved(unit, f"{gain}×{added}", changes, places_beside(factors)) + _moved_bias(
-            unit, gain, self._eta * delta
-        )
+        changes, places = [self._eta * delta * factor for factor in factors], places_beside(factors)
+        html = _moved(unit, f"{gain}×{added}", changes, places)
+        if unit is self._output and len(factors) > 2:  # The line of o has the entries of h.
+            html = or_briefly(html, _moved(unit, f"{gain}×h", changes, places), 1)
+        return html + _moved_bias(unit, gain, self._eta * delta)
 
 
 def _moved(unit: _Unit, added: str, changes: Sequence[float], least_places: int = 0) -> str:
@@ -299,7 +320,7 @@ class NetworkBatchWorking(NetworkWorking):
         return _line(name, self._of_each(values, digits), True, "ink")
 
     def subject(self) -> str:
-        targets = _listed(f"t = {self._of_each(self._trace.target)}", self._rate)
+        targets = maths(f"t = {self._of_each(self._trace.target)}")
         return f"{small(tr('all the points at once'))},{GAP}{targets}"
 
     def forward(self) -> str:
@@ -311,7 +332,7 @@ class NetworkBatchWorking(NetworkWorking):
         return self._formulas.back() + self._list("δ", self._trace.delta, 3) + hidden
 
     def correction(self) -> str:
-        return self._formulas.correct() + self._summed(self._hidden) + self._summed(self._output)
+        return self._formulas.correct_at(self._rate) + self._summed(self._hidden) + self._summed(self._output)
 
     def _summed(self, unit: _Unit) -> str:
         totals = ((unit.after - unit.before) / float(self._step.eta))[[*unit.followed, -1]]

@@ -42,6 +42,13 @@ class Presenter(ABC, Generic[W]):
     ) -> Working[W]:
         return self.working_kind(run, step, is_testing, digits)
 
+    def stages(self, frame: Frame[W], unit: int) -> tuple[str, str] | None:
+        """For a step that is more than a test and a correction: its subject, and the stages reached so far.
+
+        `unit` is the chosen hidden unit.
+        """
+        return None
+
     def statement(self) -> str:
         """The whole rule."""
         return testing(self.test_rule()) + correcting(self.correction_rule())

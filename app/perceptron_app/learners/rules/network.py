@@ -28,13 +28,12 @@ class NetworkPresenter(Presenter[Network], rule=Backpropagation):
                 formula=maths("σ(s) = 1/(1 + exp(−s))"),
                 t=maths("t"),
             )
-        return formulas.forward() + formulas.back() + formulas.correct(with_biases=True) + quiet(meaning)
+        return formulas.forward() + formulas.back() + formulas.correct() + quiet(meaning)
 
     def stages(self, frame: Frame[Network], unit: int) -> tuple[str, str]:
-        """The step's subject, and as many of its stages as have been reached, for this hidden unit."""
         assert frame.step is not None
         kind = NetworkWorking if self.rule.visits_one_point else NetworkBatchWorking
-        working = kind(frame.run, frame.step, unit)
+        working = kind(frame.run, frame.step, unit if unit < len(frame.weights.hidden) else 0)
         html = working.forward()
         if frame.is_back or not frame.is_testing:
             html += working.back()

@@ -1,7 +1,7 @@
 """A network as a figure: inputs, a picture for each hidden unit, and their blend at the output."""
 
 from html import escape
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -59,12 +59,11 @@ def _right(box: QRectF) -> QPointF:
     return QPointF(box.right(), box.center().y())
 
 
-def _through(*stops: QPointF) -> QPainterPath:
-    """It leaves and meets each stop level."""
-    path = QPainterPath(stops[0])
-    for start, end in pairwise(stops):
-        middle = (start.x() + end.x()) / 2
-        path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
+def _curve(start: QPointF, end: QPointF, halfway: float | None = None) -> QPainterPath:
+    """It leaves and arrives level, unless it must bend to pass the level `halfway` at its middle."""
+    path, middle = QPainterPath(start), (start + end) / 2
+    bend = 0 if halfway is None else (halfway - middle.y()) * 4 / 3
+    path.cubicTo(QPointF(middle.x(), start.y() + bend), QPointF(middle.x(), end.y() + bend), end)
     return path
 
 
@@ -93,8 +92,9 @@ class _Network:
         self._outcome()
         for slot, pill in layout.pills.items():
             self._weight(slot, pill, slot == lit)
-        for each, box in (*layout.units.items(), (None, layout.output)):
-            self._delta(self.flow.delta(each), box)
+        for unit, box in layout.units.items():
+            self._delta(unit, box, is_below=self._outward(unit) < 0)
+        self._delta(None, layout.output, is_below=True)
 
     def _wire(self, path: QPainterPath, weight: float, full: float, is_faded: bool = False) -> None:
         """Its colour is the weight's sign, and its width the size."""
@@ -109,18 +109,15 @@ class _Network:
         layout, chosen, weights = self.layout, self.flow.chosen, self.flow.before.hidden
         for (unit, box), (feature, node) in product(layout.units.items(), layout.inputs.items()):
             if unit != chosen:
-                self._wire(
-                    _through(_right(node), _left(box)), weights[unit, feature], self._full_hidden, True
-                )
-        features = [*layout.shown, None]
-        for feature, end in zip(features, self._ends(layout.units[chosen], len(features)), strict=True):
-            pill = layout.pills[Slot(feature, chosen)]
-            if feature is None:
-                self._wire(_through(_right(pill), end), weights[chosen, -1], np.inf)
+                self._wire(_curve(_right(node), _left(box)), weights[unit, feature], self._full_hidden, True)
+        slots = [slot for slot in layout.pills if slot.unit == chosen]
+        for slot, end in zip(slots, self._ends(layout.units[chosen], len(slots)), strict=True):
+            pill = layout.pills[slot]
+            if slot.feature is None:
+                self._wire(_curve(_right(pill), end), weights[chosen, -1], np.inf)
             else:
-                path = _through(_right(layout.inputs[feature]), _left(pill))
-                path.addPath(_through(_right(pill), end))
-                self._wire(path, weights[chosen, feature], self._full_hidden)
+                path = _curve(_right(layout.inputs[slot.feature]), end, pill.center().y())
+                self._wire(path, weights[chosen, slot.feature], self._full_hidden)
 
     def _ends(self, box: QRectF, count: int) -> list[QPointF]:
         """Where several wires meet a picture, one under another."""
@@ -132,8 +129,8 @@ class _Network:
         ends = self._ends(layout.output, len(layout.units) + layout.has_grid)
         for (unit, box), end in zip(layout.units.items(), ends, strict=False):
             pill = layout.pills[Slot(unit)]
-            path = _through(_right(box), _left(pill))
-            path.addPath(_through(_right(pill), end))
+            path = _curve(_right(box), _left(pill))
+            path.addPath(_curve(_right(pill), end))
             self._wire(path, weights[unit], self._full_output)
         if bias := layout.pills.get(Slot(None)):
             path = QPainterPath(bias.center())
@@ -197,13 +194,17 @@ class _Network:
         if mark := self.pictures.mark(unit, box):
             plotter.use(self.pen(LIGHT.ink, 1.3), "focus").drawEllipse(mark, 4, 4)
 
+    def _outward(self, unit: int) -> int:
+        """The side that a unit's outgoing wire bends away from: 1 for below, and −1 for above."""
+        return (
+            1 if self.layout.pills[Slot(unit)].center().y() < self.layout.units[unit].center().y() - 1 else -1
+        )
+
     def _unit_words(self, unit: int, box: QRectF) -> None:
-        """Its name and output are beside it, on the side that its wire bends away from."""
         plotter, flow, layout = self.plotter, self.flow, self.layout
-        pill = layout.pills[Slot(unit)]
-        room, away = pill.left() - box.right() - 5, 1 if pill.center().y() < box.center().y() - 1 else -1
-        beside = _right(box) + QPointF(3 + room / 2, away * 13)
-        markup(plotter, maths(flow.unit_name(unit)), box.topLeft() + QPointF(13, 10), 24, 15, "ink")
+        room, away = layout.pills[Slot(unit)].left() - box.right() - 6, self._outward(unit)
+        beside = _right(box) + QPointF(5 + room / 2, away * 13)
+        markup(plotter, maths(flow.unit_name(unit)), box.topLeft() + QPointF(14, 12), 24, 15, "ink")
         write(plotter, [(flow.unit_output(unit), "ink")], beside, 17, room)
         if layout.pitch >= _ROOM_FOR_A_TEST:
             write(plotter, [(flow.unit_test(unit), "quiet")], beside + QPointF(0, away * 16), 14, room)
@@ -218,13 +219,16 @@ class _Network:
         plotter.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, 7, 7)
         if is_stacked:
             write(plotter, [(flow.written(before), "ink")], pill.center() - QPointF(0, 8), 15, room)
-            write(plotter, [(f"→{flow.written(after)}", "weights")], pill.center() + QPointF(0, 8), 15, room)
+            write(plotter, [(flow.written(after), "weights")], pill.center() + QPointF(0, 8), 15, room)
         elif before == after:
             write(plotter, [(flow.written(after), "ink")], pill.center(), 17, room)
         else:
             write(plotter, weight_runs(before, after), pill.center(), 17, room)
         if slot.feature is None:
-            markup(plotter, maths(flow.weight_name(slot)), _left(pill) - QPointF(10, 1), 18, 15)
+            place = _left(pill) - QPointF(11, 1)
+            if slot.unit is None and pill.top() - self.layout.band.top() > 18:
+                place = QPointF(pill.center().x(), pill.top() - 10)
+            markup(plotter, maths(flow.weight_name(slot)), place, 20, 15)
 
     def _outcome(self) -> None:
         box = self.layout.output
@@ -233,10 +237,10 @@ class _Network:
             role = "quiet" if reading.formula else reading.role
             markup(self.plotter, _reading(reading), centre, self.layout.reading_room, 13, role)
 
-    def _delta(self, text: str, box: QRectF) -> None:
-        if text:
-            badge = QRectF(0, 0, 88, 19)
-            badge.moveCenter(QPointF(box.center().x(), box.bottom() - 7))
+    def _delta(self, unit: int | None, box: QRectF, is_below: bool) -> None:
+        if text := self.flow.delta(unit):
+            badge = QRectF(0, 0, box.width() + 26, 19)
+            badge.moveCenter(QPointF(box.center().x(), box.bottom() - 6 if is_below else box.top() + 10))
             badge.moveRight(min(badge.right(), self.layout.foot.right() + 3))
             self.plotter.use(NO_PEN, "weights").drawRoundedRect(badge, 6, 6)
             markup(self.plotter, maths(text), badge.center(), badge.width() - 6, 15, "paper")

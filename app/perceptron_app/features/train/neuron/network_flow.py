@@ -194,10 +194,9 @@ class LearningFlow(NetworkFlow):
         if self._trace is None or not self.frame.is_back:
             return ""
         if unit is None:
-            name, value = "δ", self._trace.delta[0]
-        else:
-            name, value = f"δ{subscript(unit + 1)}", self._trace.hidden_deltas[0, unit]
-        return f"{name} ≈ {AS_ROUNDED.number(to_places(value, places_for_digits(value, 2)))}"
+            return f"δ ≈ {AS_ROUNDED.number(to_places(self._trace.delta[0], 5))}"
+        value = self._trace.hidden_deltas[0, unit]
+        return f"δ{subscript(unit + 1)} ≈ {AS_ROUNDED.number(to_places(value, places_for_digits(value, 2)))}"
 
     def share_of_the_others(self) -> Fraction | None:
         if self._trace is None:

@@ -9,9 +9,9 @@ from .network_flow import NetworkFlow
 from .places import Places, eased, fit_of, table_plan
 
 _WIDTH, _MOST_STRETCH = 362, 1.5
-_INPUT, _HIDDEN_PILL, _UNIT, _OUTPUT_PILL, _OUTPUT = 20, 85, 153, 255, 330
+_INPUT, _HIDDEN_PILL, _UNIT, _OUTPUT_PILL, _OUTPUT = 18, 86, 160, 259, 333
 """Places across the least width."""
-_PILL_WIDTH, _UNIT_SIDE, _OUTPUT_SIDE = 60, 50, 58
+_PILL_WIDTH, _UNIT_SIDE, _OUTPUT_SIDE = 54, 50, 56
 _MOST_ROWS, _MOST_INPUTS = 5, 4
 _LEAST_HEIGHT, _LEAST_ROW, _INPUT_PITCH, _MOST_PITCH = 156, 42, 50, 104
 _LEAST_GRID, _MOST_TILE = 72, 56
@@ -98,21 +98,25 @@ class NetworkLayout(Places):
         """The pictures that have wires."""
 
     def _place_inputs(self) -> None:
-        """The chosen unit's weights stand halfway along its wires, and its bias under them."""
+        """The chosen unit's weights stand halfway along its wires, and its bias on their far side."""
         band, chosen = self.band, self._flow.chosen
         pitch = min(_MOST_PITCH, band.height() / self._input_rows)
         levels = _spread(self._input_rows, pitch, band.center().y() + 8)  # Each has its name above it.
-        width, height = 38 * min(self._stretch, 1.2), min(pitch - 20, 38 * min(self._stretch, 1.2))
+        width, height = 36 * min(self._stretch, 1.2), min(pitch - 20, 34)
         self.inputs = {
             feature: _box(self._across(_INPUT), level, width, height)
             for feature, level in zip(self.shown, levels, strict=False)
         }
         self.more_inputs = QPointF(self._across(_INPUT), levels[-1] - 8)
         """For an ellipsis, if some inputs are out of view."""
-        features: list[int | None] = [*self.shown, None]
-        step = min(self._hidden_pill + 12, band.height() / len(features))
-        reach = len(features) * step / 2
-        middle = (band.center().y() + self.units[chosen].center().y() + step) / 2
+        unit_level = self.units[chosen].center().y()
+        is_high = unit_level <= band.center().y() + 1
+        features: list[int | None] = [None, *self.shown] if is_high else [*self.shown, None]
+        least_step = self._hidden_pill + 3
+        step = min(max(least_step, pitch / 2), band.height() / len(features))
+        reach = (len(features) - 1) * step / 2 + self._hidden_pill / 2
+        middle = ((levels[0] + levels[len(self.shown) - 1]) / 2 + unit_level) / 2
+        middle += -step / 2 if is_high else step / 2
         middle = max(band.top() + reach, min(middle, band.bottom() - reach))
         for feature, level in zip(features, _spread(len(features), step, middle), strict=True):
             self.pills[Slot(feature, chosen)] = self._pill(_HIDDEN_PILL, level, self._hidden_pill)

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.plotter import collecting
 from perceptron_app.plot.spots import Spot
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
@@ -107,6 +109,8 @@ class NeuronPanel(ViewPanel):
         """As the last nudge left it. The next one continues the gesture only from there."""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.lights = Lights(Spotlight.of(bench), self, self._spots)
+        self._stage_clicks = ClickHandler(bench, self)
+        """While presenting, only its areas get the mouse: the units, and not the weights."""
         self.refresh()
 
     def minimumSizeHint(self) -> QSize:
@@ -131,11 +135,10 @@ class NeuronPanel(ViewPanel):
         self.is_words = self._edit is None  # A weight that is being set follows the hand.
         flow = flow_of(frame, self.bench.selected, board.chosen_unit) if frame else None
         self.flow, self.contest = (None, flow) if isinstance(flow, Contest) else (flow, None)
-        is_network = isinstance(flow, NetworkFlow)
-        self.pictures = (
-            UnitPictures(flow, self.bench.plane, board.view) if isinstance(flow, NetworkFlow) else None
-        )
-        self.setAccessibleName(tr("Network") if is_network else tr("Neuron"))
+        self.pictures = None
+        if isinstance(flow, NetworkFlow):
+            self.pictures = UnitPictures(flow, self.bench.plane, board.view)
+        self.setAccessibleName(tr("Network") if self.pictures else tr("Neuron"))
         self.field.close_unless(board)
         self.update()
 
@@ -174,7 +177,9 @@ class NeuronPanel(ViewPanel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.flow:
-                self._figure(self.flow).paint(painter, QSizeF(self.size()), self.look)
+                with collecting() as areas:
+                    self._figure(self.flow).paint(painter, QSizeF(self.size()), self.look)
+                self._stage_clicks.areas = [] if self.bench.mode.can_edit else areas
             elif self.contest:
                 outputs_figure(self.contest).paint(painter, QSizeF(self.size()), self.look)
             elif problem := self.bench.run.problem:

@@ -17,8 +17,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
-from perceptron_engine.rules.network import NetworkLearner
-from perceptron_engine.runs.network import Network
+from perceptron_engine.runs.network import Network, NetworkRule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.teaching.by_hand import flattened
 
@@ -45,14 +44,14 @@ def _as_shown(row: Floats) -> Weights:
 
 
 def _on_show(board: Board, frame: Frame[Any]) -> tuple[list[Weights], Weights]:
-    """The hidden units and the output unit. The frame may be from before the last edit, so settings come first."""
+    """The hidden units and the output unit. The frame may predate the last edit, so settings come first."""
     settings, is_at_start = board.settings, board.cursor.count == 0
-    if not isinstance(settings, NetworkLearner):
+    if not isinstance(rule := settings.rule, NetworkRule):
         features = settings.feature_map(board.dataset.features)
         units = list(features.units) if features.is_hidden else []
         return units, settings.start(features) if is_at_start else frame.weights
     if is_at_start:
-        start = settings.start_network(board.dataset)
+        start = rule.start(frame.samples)
         return start.units, start.output_unit
     return list(map(_as_shown, frame.weights.hidden)), _as_shown(frame.weights.output)
 

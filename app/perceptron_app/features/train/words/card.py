@@ -5,10 +5,10 @@ from typing import Any
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.learners.rules.network import NetworkPresenter
 from perceptron_app.learners.working import GAP
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import (
+    in_full,
     maths,
     number,
     or_briefly,
@@ -17,12 +17,13 @@ from perceptron_app.text.markup import (
     small,
     title,
     with_even_arithmetic,
+    wordings,
 )
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
-from perceptron_engine.frame import AnyFrame, Frame
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.rules.registry import usual_kind
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Step, Stop
@@ -117,19 +118,22 @@ def _last_heading(name: str, step: Step[Any]) -> str:
     return paragraph(f'<b>{name}</b>&nbsp; <span class="aside">{detail}</span>', "outcome")
 
 
-def _network_card(frame: Frame[Any], board: Board, presenter: NetworkPresenter, name: str) -> str:
-    """Three stages fill the card, so the end of the run is told briefly."""
+def _card_of_stages(frame: AnyFrame, name: str, subject: str, stages: str) -> str:
+    """A network's three stages fill the card, so the end of the run is told briefly."""
     assert frame.step is not None
-    unit = board.chosen_unit if board.chosen_unit < len(frame.weights.hidden) else 0
-    subject, stages = presenter.stages(frame, unit)
     if not frame.at_end:
         return step_heading(name, frame.step.epoch) + paragraph(subject, "working") + stages
     head, rest = _ending(frame.run, None, is_stretched=False)
     step = paragraph(f"{small(f'<b>{name}</b>')}{GAP}{subject}", "working") + stages
     if frame.run.stop is Stop.PASSES:  # As after a book's one worked step.
-        return title(head) + or_briefly(paragraph(rest), "", 1) + step
-    weights = paragraph(presenter.weights_text(frame.weights, frame.samples), "working")
-    return title(head) + paragraph(rest) + (step if has_answer(frame) else or_briefly(step, weights, 1))
+        return title(head, rest) + step
+    presenter, parts = presenter_of(frame.settings), (frame.weights, frame.samples)
+    result = paragraph(presenter.weights_text(*parts), "arithmetic")
+    if has_answer(frame):
+        result += paragraph(presenter.answer(*parts), "arithmetic")
+    *_, briefest = wordings(step)
+    shorter = or_briefly(in_full(briefest), result, 2)
+    return title(head) + paragraph(rest) + or_briefly(in_full(step), shorter, 1)
 
 
 def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
@@ -141,8 +145,8 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
         name = tr("Update {number:,}", number=step.update)
     else:
         name = tr("Visit {number:,}", number=step.visit)
-    if isinstance(presenter, NetworkPresenter):
-        return _network_card(frame, board, presenter, name)
+    if stages := presenter.stages(frame, board.chosen_unit):
+        return _card_of_stages(frame, name, *stages)
     working = presenter.working(frame.run, step, frame.is_testing)
     tests = step.worked.comparisons if frame.run.rule.visits_one_point else []
     if frame.at_end and not frame.is_testing:
