@@ -80,7 +80,14 @@ def run_of(board: Board) -> Computation[AnyRun]:
             _ = Frame(run, board.cursor.visit(run)).mistakes  # The samples keep the scores for the window.
         return run
 
-    return Computation("train", translatable("Training"), (dataset, settings), work, is_safe_in_practice=True)
+    return Computation(
+        "train",
+        translatable("Training"),
+        (dataset, settings),
+        work,
+        is_safe_in_practice=True,
+        follows_drags=settings.learns_hidden_units,
+    )
 
 
 def frame_at(cursor: Cursor, run: AnyRun | None, last: AnyFrame | None = None) -> AnyFrame | None:
