@@ -12,6 +12,7 @@ _NEAR = 1e-9
 """As a share of the rectangle: lines nearer than this are one line, and shorter pieces are points."""
 _WALLS = np.array([[0, 1, 0], [1, -1, 0], [0, 0, 1], [1, 0, -1]], float)
 """The unit square's sides, each firing inward."""
+_LARGEST_SINGLE = 1e35
 
 _Corner = tuple[float, float]
 
@@ -117,6 +118,30 @@ class Curve:
     def at_level(self, level: float) -> "Curve":
         """Where the score equals `level`."""
         return Curve(lambda u, v: self.score(u, v) - level)
+
+
+@dataclass(frozen=True, eq=False)
+class Blend(Curve):
+    """A network's score on the plane. Its output, from −1 to 1, is tanh of a weighted sum of tanh units."""
+
+    units: Floats
+    """A row for each: its weights across and up, and its constant."""
+    output: Floats
+    """A weight for each unit, and then the bias."""
+    is_rough: bool = False
+
+    def sums(self, across: Floats, up: Floats) -> Floats:
+        """On a grid, with a row for each of `up`. They are for drawing: single precision is far quicker."""
+        u_weights, v_weights, constants = self.units.T[:, :, np.newaxis]
+        middle = across[len(across) // 2]
+        by_column, by_row = u_weights * (across - middle), v_weights * up + (u_weights * middle + constants)
+        by_column, by_row, output = (
+            part.clip(-_LARGEST_SINGLE, _LARGEST_SINGLE).astype(np.float32)
+            for part in (by_column, by_row, self.output)
+        )
+        hidden = by_row[:, :, np.newaxis] + by_column[:, np.newaxis]
+        sums = output[:-1] @ np.tanh(hidden, out=hidden).reshape(len(hidden), -1) + output[-1]
+        return np.asarray(sums, np.float64).reshape(len(up), len(across))
 
 
 class Switches:

@@ -14,6 +14,8 @@ from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.features import MAX_UNITS
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.network import Network
+from perceptron_engine.runs.network_start import centre_and_spread
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Order
@@ -88,6 +90,41 @@ def with_units(settings: Learner, units: Sequence[Weights], seed: int | None = N
     """Start weights stay only if there is still one for each unit."""
     w0 = settings.w0 if len(settings.w0) == len(units) else ()
     return settings.but(hidden=flattened(units), hidden_seed=seed, w0=w0)
+
+
+def shortened(row: Floats, dataset: Dataset) -> Weights:
+    """A learnt unit in short numbers, whose score among the points changes by about a hundredth."""
+    centre, spread = centre_and_spread(dataset)
+    places = (2 + np.rint(np.log10(spread))).astype(int).tolist()
+    w = list(map(round, row[:-1].tolist(), places))
+    b = float(row[-1] + (row[:-1] - w) @ centre)
+    return Weights(tuple(map(exact, w)), exact(round(b, 2)))
+
+
+def steepness(unit: Weights, plane: Plane, stretch: float) -> float:
+    """How fast its score rises across its line, on a plane that is drawn with this stretch."""
+    line = plane.restrict_linear(np.array(unit.w, float), float(unit.b))
+    return math.hypot(line.u_weight / stretch, line.v_weight)
+
+
+def laid_through(
+    unit: Weights, plane: Plane, first: Place, second: Place, steep: float, stretch: float
+) -> Weights | None:
+    """Like `line_through`, for a soft unit: it is this `steep`, and keeps its weights off the plane."""
+    normal = np.array([first[1] - second[1], (second[0] - first[0]) * stretch])[: len(plane.axes)]
+    if not normal.any():
+        return None
+    normal *= steep / math.hypot(*normal)
+    normal[0] *= stretch
+    w = np.array(unit.w, float)
+    w[list(plane.axes)] = normal
+    return shortened(np.append(w, -w @ plane.embed(*first)), plane.dataset)
+
+
+def short_start(network: Network, dataset: Dataset) -> tuple[list[Weights], Weights]:
+    """The hidden units and the output unit of a network that has learnt, as a start that could be typed."""
+    *w, b = (exact(round(value, 2)) for value in network.output.tolist())
+    return [shortened(row, dataset) for row in network.hidden], Weights(tuple(w), b)
 
 
 def _sample(dataset: Dataset) -> Floats:

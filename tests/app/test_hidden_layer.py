@@ -77,7 +77,7 @@ def test_dragging_two_lines_across_xor_makes_it_converge(lab):
     lab.keys("End")
     assert len(lab.bench.frame.mistakes) == 0
     (w1, w2), b = lab.bench.frame.weights
-    assert lab.find(HiddenSpace).figure_view.figure.boundary == StraightLine(b, w1, w2)
+    assert lab.find(HiddenSpace).widgets[0].figure.boundary == StraightLine(b, w1, w2)
     on_plane = lab.canvas.figure.boundary.score(*lab.bench.plane.points.T)
     assert np.sign(on_plane).tolist() == [-1, 1, 1, -1]
 

@@ -34,6 +34,7 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.network import NetworkLearner
 from perceptron_engine.rules.perceptron import Perceptron
 
 TURNS, STRETCH_MS = 5, 600
@@ -304,6 +305,15 @@ def crowd():
     return board_of(dataset=moons(3000))
 
 
+def network(units, points=3000, **view):
+    return board_of(NetworkLearner(units=units, order="shuffle", passes=20), moons(points), **view)
+
+
+def beside_the_log(name):
+    board = preset(name)
+    return board.but(view=board.view.but(panel="log"))
+
+
 SPACE = ("3d",)
 TWO_UNITS = PLAIN.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10), order="shuffle")
 RIVAL = PLAIN.but(eta=Fraction(1, 2), order="shuffle")
@@ -314,6 +324,8 @@ VIEWS = {
     "lift": ("3D, a lift", lambda: board_of(PLAIN.but(lift="product"), pictures=SPACE)),
     "weights": ("weight space", lambda: board_of(pictures=("weight-space",))),
     "hidden": ("hidden space", lambda: board_of(TWO_UNITS, pictures=("hidden-space",))),
+    "bent": ("a network’s hidden square", lambda: network(2, 200, pictures=("hidden-space",))),
+    "cube": ("a network’s hidden cube", lambda: network(3, 200, pictures=("hidden-space",))),
     "three": ("three classes", lambda: board_of(Multiclass(), clouds(3))),
     "ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
     "kernel": ("a polynomial kernel", lambda: board_of(POLYNOMIAL)),
@@ -322,6 +334,8 @@ VIEWS = {
 DRAGS = {
     "drag-gaussian": ("a Gaussian kernel", lambda: apart(GAUSSIAN)),
     "drag-polynomial": ("a polynomial kernel", lambda: apart(POLYNOMIAL)),
+    "drag-ring": ("a network on the ring", partial(beside_the_log, "ring-network")),
+    "drag-spiral": ("a network on the spiral", partial(beside_the_log, "spiral")),
     "drag-ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
     "drag-trials": (
         "Trials open: 1,000 runs on 20 points",
@@ -332,6 +346,13 @@ ROWS = {
     "peer": ("The bare plot itself, moved sixty times a second", paced_peer),
     "play": ("Fast playback, 3,000 points", partial(moving, crowd, play)),
     "held": ("A held Page Down, 3,000 points", partial(moving, crowd, hold_page_down)),
+    **{
+        f"network-{units}": (
+            f"Fast playback, 3,000 points, a network of {units} units",
+            partial(moving, partial(network, units), play),
+        )
+        for units in (4, 20, 64)
+    },
     **{
         row: (f"Fast playback, 200 points, {name}", partial(moving, board, play))
         for row, (name, board) in VIEWS.items()

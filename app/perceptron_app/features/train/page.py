@@ -14,10 +14,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import panel_of, view_tabs
 from perceptron_app.views.view import View
-from perceptron_engine.data.features import Lift
 
 from .canvas_area import CanvasArea
-from .hidden.strip import UnitStrip
 from .panels.data_strip import DataStrip
 from .panels.step_card import StepCard
 from .panels.transport import Transport
@@ -89,12 +87,11 @@ class TrainPage(SetupPanel):
     ) -> None:
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), view_tabs(bench, TABS), lambda panel: bench.look(panel=panel))
-        pictures, self._units = CanvasArea(bench), UnitStrip(bench)
+        pictures = CanvasArea(bench)
         left = column(
             SetupLine(bench),
             DataStrip(bench, change_columns),
             (pictures, 1),
-            self._units,
             Transport(bench),
             gap=10,
         )
@@ -113,4 +110,3 @@ class TrainPage(SetupPanel):
             self._right.setSizes([6400, 3600] if self._is_asking else [4800, 5200])
         self.tabs.offer(offered_tabs(self.bench.board))
         self.tabs.show_page(shown_tab(self.bench.board).id)
-        self._units.setVisible(self.bench.board.settings.lift is Lift.HIDDEN)

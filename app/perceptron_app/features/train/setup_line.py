@@ -1,8 +1,9 @@
-"""The set-up as one line above the canvas: the data, the rule with its book, and the rate."""
+"""The set-up above the canvas: the data, the rule with its book, the rate, and any hidden units."""
 
 from fractions import Fraction
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from perceptron_app.controls.basic import FoldingRow, row
 from perceptron_app.controls.chooser import DropButton
@@ -10,13 +11,16 @@ from perceptron_app.controls.number_slider import NumberSlider
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.notation import book_of
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES, Form, Order
 
+from .hidden.strip import UnitStrip
 from .panels.preset_gallery import PresetButton
 
+_GAP = 14
 ROUND_RATES = [digit * Fraction(10) ** power for power in range(-3, 1) for digit in (1, 2, 5)] + [
     Fraction(10)
 ]
@@ -40,10 +44,18 @@ def _departures(settings: Learner) -> list[str]:
     return [names[value] for value in values if value in names]
 
 
+def _variant(settings: Learner) -> str:
+    """The book, or for a network its activation."""
+    if activation := declared(type(settings)).get("activation"):
+        return tr(activation.parameter.choices[getattr(settings, activation.name)])
+    book = book_of(settings)
+    return tr(BOOK_NAMES[book]) if book else tr("mixed")
+
+
 def _captions(settings: Learner) -> tuple[str, ...]:
     """From the fullest to the briefest. The book gives way first."""
-    name, book = tr(settings.title), book_of(settings)
-    with_book = f"{name} · {tr(BOOK_NAMES[book]) if book else tr('mixed')}"
+    name = tr(settings.title)
+    with_book = f"{name} · {_variant(settings)}"
     if departures := " · ".join(_departures(settings)):
         return f"{with_book} · {departures}", f"{name} · {departures}", departures
     return with_book, name
@@ -66,8 +78,10 @@ class SetupLine(SetupPanel):
         rule.addSpacing(self.look.px(12))
         rule.addWidget(self.rate, 100)
         rule.addStretch(1)
-        line = FoldingRow(row(data, None), rule, (0, 1))
-        self.setLayout(row(line))
+        self._groups, self._units = (row(data, None), rule), UnitStrip(bench)
+        self._row = row((FoldingRow(*self._groups, (0, 1)), 1), self._units, gap=_GAP)
+        self._row.setAlignment(self._units, Qt.AlignmentFlag.AlignLeft)
+        self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         bench.setting_wanted.connect(self.rate.point_at)
         self.refresh()
@@ -77,9 +91,26 @@ class SetupLine(SetupPanel):
         self.bench.edit_board(board.with_settings(board.settings.but(eta=eta)), gesture)
         self.refresh()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fold()
+        return super().event(event)
+
+    def _fold(self) -> None:
+        """The hidden units take a line of their own before the others are squeezed."""
+        widths = [group.minimumSize().width() for group in self._groups] + [self._units.sizeHint().width()]
+        fits = self._units.isHidden() or sum(widths) + self.look.px(2 * _GAP) <= self.width()
+        direction = QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
+        if direction != self._row.direction():
+            self._row.setDirection(direction)
+            self._row.setSpacing(self.look.px(_GAP if fits else 4))
+            self._row.activate()
+
     def refresh(self) -> None:
         settings = self.bench.board.settings
         self.rule.set_caption(*_captions(settings))
         self.rule.setChecked(self.bench.is_sheet_open)
         self.rate.setVisible(not settings.chooses_its_rate)
         self.rate.show_value(settings.eta)
+        self._units.setVisible(settings.learns_hidden_units or settings.lift is Lift.HIDDEN)
+        self._fold()

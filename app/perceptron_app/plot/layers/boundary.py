@@ -10,11 +10,11 @@ from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.layers import contour
+from perceptron_app.plot.layers import blend, contour
 from perceptron_app.plot.obstacles import MARKER, rows_of
 from perceptron_app.plot.plotter import DASH_DOT, NO_PEN, SOLID, Plotter
 from perceptron_app.plot.viewport import Viewport
-from perceptron_engine.data.boundary import Boundary, Curve, Steps, StraightLine
+from perceptron_engine.data.boundary import Blend, Boundary, Curve, Steps, StraightLine
 from perceptron_engine.data.plane import Scatter
 
 from .labels import LabelPlace, along, around, label, riding_arrow
@@ -66,6 +66,8 @@ def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
 def sides(plotter: Plotter, boundary: Boundary) -> None:
     if isinstance(boundary, Steps):
         contour.step_sides(plotter, boundary)
+    elif isinstance(boundary, Blend):
+        blend.shade(plotter, boundary)
     elif boundary != StraightLine(0, 0, 0):
         plotter.cover("negative_side")
         # The line covers this edge, so it need not be smooth.

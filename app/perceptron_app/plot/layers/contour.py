@@ -1,6 +1,6 @@
 """Traces a boundary that is no line: a curve from its scores on a grid, and straight pieces exactly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
 from perceptron_app.plot.viewport import Viewport
-from perceptron_engine.data.boundary import Boundary, Curve, Steps
+from perceptron_engine.data.boundary import Blend, Boundary, Curve, Steps
 from perceptron_engine.data.dataset import Floats
 
 CELL, _ROUGH_CELL = 4, 16
@@ -29,11 +29,17 @@ class _RoughCurve(Curve):
 
 def rough(boundary: Boundary) -> Boundary:
     """For fast moves: a curve is then traced on a coarser grid."""
+    if isinstance(boundary, Blend):
+        return replace(boundary, is_rough=True)
     return _RoughCurve(boundary.score) if type(boundary) is Curve else boundary
 
 
+def _is_rough(boundary: Boundary) -> bool:
+    return isinstance(boundary, _RoughCurve) or (isinstance(boundary, Blend) and boundary.is_rough)
+
+
 def cell_for(*boundaries: Boundary) -> int:
-    return _ROUGH_CELL if any(isinstance(each, _RoughCurve) for each in boundaries) else CELL
+    return _ROUGH_CELL if any(map(_is_rough, boundaries)) else CELL
 
 
 def grid_of(view: Viewport, cell: int) -> tuple[Floats, Floats]:
@@ -56,10 +62,19 @@ def places_of(view: Viewport, cell: int) -> tuple[Floats, Floats]:
     return u, v
 
 
+@lru_cache(maxsize=4)
+def sums_of(view: Viewport, blend: Blend) -> Floats:
+    """At the nodes of its grid. The shading and the line share them."""
+    u, v = places_of(view, cell_for(blend))
+    return blend.sums(u[0], v[:, 0])
+
+
 @lru_cache(maxsize=6)
 def _traced(view: Viewport, boundary: Curve) -> Any:
     """Kept, since the shading, the line and each move of the mouse all need it."""
     cell = cell_for(boundary)
+    if isinstance(boundary, Blend):
+        return tracer(view, cell, sums_of(view, boundary))
     return tracer(view, cell, boundary.score(*places_of(view, cell)))
 
 
@@ -118,7 +133,7 @@ def curve(view: Viewport, boundary: Curve) -> QPainterPath:
 
 
 def stroke(plotter: Plotter, boundary: Curve, pen: QPen) -> None:
-    if isinstance(boundary, _RoughCurve) and pen.style() is SOLID:
+    if _is_rough(boundary) and pen.style() is SOLID:
         stroke_roughly(plotter, pieces(plotter.view, boundary), pen)
     else:
         plotter.use(pen).drawPath(curve(plotter.view, boundary))

@@ -13,10 +13,11 @@ from perceptron_app.plot.obstacles import Obstacles
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import CLASS_ROLES, Palette, Style
-from perceptron_engine.data.boundary import Boundary
+from perceptron_engine.data.boundary import Blend, Boundary
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Scatter
 
+from .blend import shade
 from .boundary import positive_region
 from .counts import counts
 from .grid import grid
@@ -129,16 +130,23 @@ def ground_by_side(plotter: Plotter, boundary: Boundary, ground: Ground) -> None
     """The sides, the grid, a crowd and its mistakes, for any boundary, from two images that are kept.
 
     Each image has the whole plane on one side. A marker that the boundary crosses is part of both.
+    A blend shows through them.
     """
-    view, painter = plotter.view, plotter.painter
+    view, painter, ratio = plotter.view, plotter.painter, plotter.pixel_ratio
+    fills: tuple[str | None, ...] = ("positive_side", "negative_side")
+    if not ground.is_shaded:
+        fills = ("paper", "paper")
+    elif isinstance(boundary, Blend):
+        shade(plotter, boundary)
+        fills = (None, None)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(NO_PEN)
     positive = positive_region(view, boundary)
     negative = QPainterPath(positive)
     negative.addRect(plotter.area)  # An even-odd fill.
     covered = tuple(box.getRect() for box in plotter.obstacles.covered)
-    for y, region in ((1, positive), (-1, negative)):
-        painter.setBrush(_all_on_side(y, ground, view, plotter.style, plotter.pixel_ratio, covered))
+    for y, region, fill in zip((1, -1), (positive, negative), fills, strict=True):
+        painter.setBrush(_all_on_side(y, fill, ground, view, plotter.style, ratio, covered))
         painter.drawPath(region)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     plotter.is_covered = True
@@ -146,12 +154,18 @@ def ground_by_side(plotter: Plotter, boundary: Boundary, ground: Ground) -> None
 
 @lru_cache(maxsize=4)  # Two sides, of each of two compared runs.
 def _all_on_side(
-    y: int, ground: Ground, view: Viewport, style: Style, ratio: float, covered: tuple[tuple[float, ...], ...]
+    y: int,
+    fill: str | None,
+    ground: Ground,
+    view: Viewport,
+    style: Style,
+    ratio: float,
+    covered: tuple[tuple[float, ...], ...],
 ) -> QBrush:
-    image = QImage(QSize(round(view.width), round(view.height)) * ratio, QImage.Format.Format_RGB32)
+    format = QImage.Format.Format_RGB32 if fill else QImage.Format.Format_ARGB32_Premultiplied
+    image = QImage(QSize(round(view.width), round(view.height)) * ratio, format)
     image.setDevicePixelRatio(ratio)
-    side = "positive_side" if y > 0 else "negative_side"
-    image.fill(style.colour(side if ground.is_shaded else "paper"))
+    image.fill(style.colour(fill) if fill else 0)
     with QPainter(image) as painter:
         plotter = Plotter(painter, view, style, obstacles=Obstacles(view, [QRectF(*box) for box in covered]))
         grid(plotter, ground.axis_names, ground.has_grid, size=ground.number_size)

@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor
 from perceptron_app.plot.obstacles import LABEL
 from perceptron_app.plot.plotter import SOLID, Plotter
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_engine.data.boundary import Boundary, StraightLine
+from perceptron_engine.data.boundary import Blend, Boundary, StraightLine
 from perceptron_engine.data.plane import Scatter
 
+from .blend import shade_strip
 from .counts import count_text, counts_by_shape
 from .grid import ticks_across
 from .labels import label, riding_arrow
@@ -42,6 +43,9 @@ def sides(plotter: Plotter, boundary: Boundary) -> None:
     if boundary == StraightLine(0, 0, 0):
         return
     strip = band(plotter)
+    if isinstance(boundary, Blend):
+        shade_strip(plotter, boundary, strip)
+        return
     for left, right in pairwise([0, *crossings(plotter, boundary), plotter.view.width]):
         is_positive = _scores(plotter, boundary, [(left + right) / 2])[0] > 0
         colour = plotter.style.colour("positive_side" if is_positive else "negative_side")

@@ -140,4 +140,4 @@ def _sides(count: int) -> Indices:
 
 def joined(places: Floats) -> Floats:
     """The segments of a path, or of each of several paths."""
-    return np.stack([places[..., :-1, :], places[..., 1:, :]], axis=-2).reshape(-1, 2, 3)
+    return np.stack([places[..., :-1, :], places[..., 1:, :]], axis=-2).reshape(-1, 2, places.shape[-1])

@@ -1,14 +1,19 @@
 """The handles by which the start line and the hidden units' lines are dragged."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
-from perceptron_app.features.train.hidden.figures import TAG_RADIUS, Track, tracks
-from perceptron_app.features.train.hidden.strip import Grip, UnitEditor
+from perceptron_app.features.train.hidden.editor import Grip, UnitEditor
+from perceptron_app.features.train.hidden.lines import TAG_RADIUS, Track, UnitLines, unit_lines, unit_name
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary
+from perceptron_app.plot.layers.grid import side_scores
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.viewport import round_step, snapped
+from perceptron_app.state.tempo import Haste
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.teaching.by_hand import Place, with_start_line
 
@@ -16,6 +21,8 @@ from .gestures import Gesture, Pan, Pointer
 
 _GRIP = 22
 _HANDLE_RADIUS, _REACH = 8, 15
+_LINE_REACH = 4
+"""Short, so that a click beside a line still adds a point."""
 
 
 def handles(pointer: Pointer) -> tuple[Place, Place]:
@@ -96,17 +103,15 @@ def grab_line(pointer: Pointer, pixel: QPointF) -> Gesture:
     return Pan(pointer, pixel)
 
 
+def _lines(pointer: Pointer) -> UnitLines:
+    return unit_lines(pointer.bench.board, pointer.bench.plane, pointer.bench.frame)
+
+
 def movable_tracks(pointer: Pointer) -> dict[int, Track]:
-    """The movable units in view, with their handles where the user left them if those are in view too."""
-    bench, view, editor = pointer.bench, pointer.view, UnitEditor.of(pointer.bench)
-    if not editor.movable:
-        return {}
-    lines = bench.plane.unit_lines(bench.board.settings.feature_map(bench.board.dataset.features))
-    found = {}
-    for index, track in enumerate(tracks(view, pointer.scale, bench.plane, lines)):
-        if track is None:
-            continue
-        found[index] = track
+    """The named units in view, with their handles where the user left them if those are in view too."""
+    view, editor = pointer.view, UnitEditor.of(pointer.bench)
+    found = _lines(pointer).tracks(view, pointer.scale, pointer.bench.plane) if editor.movable else {}
+    for index, track in found.items():
         if places := editor.handles_left(index):
             first, second = (view.pixel(*place) for place in places)
             if all(
@@ -115,6 +120,14 @@ def movable_tracks(pointer: Pointer) -> dict[int, Track]:
             ):
                 found[index] = track._replace(handles=(first, second))
     return found
+
+
+def _has_handles(pointer: Pointer, index: int) -> bool:
+    """In a network, only the chosen unit has them, and not while the run plays."""
+    bench = pointer.bench
+    if not bench.board.settings.learns_hidden_units:
+        return True
+    return index == bench.board.chosen_unit and not bench.playback.is_playing
 
 
 def _strides(pointer: Pointer) -> tuple[float, float]:
@@ -130,10 +143,14 @@ def _move(pointer: Pointer, grip: Grip, track: Track, by: QPointF, gesture: obje
     places: list[Place] = []
     for end, pixel in enumerate(track.handles):
         u, v = view.place(pixel)
-        u, v = snapped(u, across), snapped(v, up)
-        if end in grip.ends or is_threshold:  # By whole steps, so that a slide never turns the line.
-            u = snapped(u + snapped(by.x() / view.zoom, across), across)
-            v = snapped(v - snapped(by.y() / view.zoom_up, up), up)
+        is_moved = end in grip.ends or is_threshold
+        if not pointer.bench.board.settings.learns_hidden_units:
+            u, v = snapped(u, across), snapped(v, up)
+            if is_moved:  # By whole steps, so that a slide never turns the line.
+                u = snapped(u + snapped(by.x() / view.zoom, across), across)
+                v = snapped(v - snapped(by.y() / view.zoom_up, up), up)
+        elif is_moved:  # A network's weights are rounded instead.
+            u, v = view.place(pixel + by)
         places.append((u, v))
     UnitEditor.of(pointer.bench).place(grip.unit, places[0], places[1], gesture)
 
@@ -152,49 +169,97 @@ def shift_unit(pointer: Pointer, across: int, up: int) -> None:
 
 
 def paint_unit_handles(plotter: Plotter, pointer: Pointer) -> None:
-    selected, radius = UnitEditor.of(pointer.bench).selected, _HANDLE_RADIUS * plotter.scale
+    bench = pointer.bench
+    if bench.board.settings.learns_hidden_units and bench.tempo.haste is Haste.STEPS:
+        return
+    selected, radius = UnitEditor.of(bench).selected, _HANDLE_RADIUS * plotter.scale
     for index, track in movable_tracks(pointer).items():
-        for end, pixel in enumerate(track.handles):
+        for end, pixel in enumerate(track.handles if _has_handles(pointer, index) else ()):
             is_selected = selected is not None and selected.unit == index and end in selected.ends
             painter = plotter.use(plotter.style.pen("weights", 3), "focus" if is_selected else "paper")
             painter.drawEllipse(pixel, radius, radius)
 
 
-def grip_at(pointer: Pointer, pixel: QPointF) -> Grip | None:
-    """The nearest handle or name within reach."""
-    near = []
+class Hold(NamedTuple):
+    """What of a unit is under the mouse."""
+
+    grip: Grip
+    is_on_line: bool = False
+    """Rather than on a handle or the name."""
+
+
+def _line_at(pointer: Pointer, pixel: QPointF) -> int | None:
+    view, units, near = pointer.view, _lines(pointer), []
+    for index in units.strong:
+        line = units.lines[index]
+        if steepness := math.hypot(line.u_weight / view.zoom, line.v_weight / view.zoom_up):
+            near.append((abs(side_scores(view, line, [pixel])[0]) / steepness, index))
+    return min(near)[1] if near and min(near)[0] <= _LINE_REACH * pointer.scale else None
+
+
+def hold_at(pointer: Pointer, pixel: QPointF) -> Hold | None:
+    """The nearest handle or name within reach, or else a line. A point comes before what lies under it."""
+    bench = pointer.bench
+    if not UnitEditor.of(bench).movable:
+        return None
+    is_on_point, near = pointer.point_near(pixel) is not None, []
     for index, track in movable_tracks(pointer).items():
-        parts = (
-            (track.handles[0], (0,), _REACH),
-            (track.handles[1], (1,), _REACH),
-            (track.tag, (0, 1), TAG_RADIUS),
-        )
-        for centre, ends, reach in parts:
-            if (distance := QLineF(centre, pixel).length()) <= reach * pointer.scale:
+        parts: list[tuple[QPointF, tuple[int, ...], float]] = []
+        if _has_handles(pointer, index):
+            reach = _HANDLE_RADIUS if is_on_point else _REACH
+            parts += [(centre, (end,), reach) for end, centre in enumerate(track.handles)]
+        if not (is_on_point and bench.board.settings.learns_hidden_units):
+            parts.append((track.tag, (0, 1), TAG_RADIUS))
+        for centre, ends, most in parts:
+            if (distance := QLineF(centre, pixel).length()) <= most * pointer.scale:
                 near.append((distance, Grip(index, ends)))
-    return min(near)[1] if near else None
+    if near:
+        return Hold(min(near)[1])
+    on_line = None if is_on_point or bench.tool is not Tool.ADD else _line_at(pointer, pixel)
+    return None if on_line is None else Hold(Grip(on_line, (0, 1)), is_on_line=True)
+
+
+def hint(pointer: Pointer, hold: Hold) -> str:
+    """What the mouse can do there."""
+    board = pointer.bench.board
+    if not board.settings.learns_hidden_units:
+        is_name = len(hold.grip.ends) == 2 and not hold.is_on_line
+        return tr("Click to flip its side") if is_name else ""
+    if hold.grip.unit == board.chosen_unit:
+        return tr("Drag to set the start")
+    return tr("Click to choose {unit}", unit=unit_name(board.settings, board.dataset, hold.grip.unit))
 
 
 class _DragUnit(Gesture):
-    def __init__(self, pointer: Pointer, start: QPointF, grip: Grip) -> None:
+    """A click on a line that leaves nothing to choose adds a point, as anywhere else."""
+
+    def __init__(self, pointer: Pointer, start: QPointF, hold: Hold) -> None:
         super().__init__(pointer, start)
-        self._grip, self._track = grip, movable_tracks(pointer)[grip.unit]
-        self._editor = UnitEditor.of(self.bench)
+        self._grip, self._editor, board = hold.grip, UnitEditor.of(self.bench), self.bench.board
+        self._learns = board.settings.learns_hidden_units
+        self._adds = hold.is_on_line and (not self._learns or hold.grip.unit == board.chosen_unit)
+        if not self._adds:
+            self._editor.choose(hold.grip.unit)
+        self._track = movable_tracks(pointer).get(hold.grip.unit)
 
     def drag(self, pixel: QPointF) -> None:
-        if self._grip.unit < self._editor.movable:  # A key may have undone the layer in mid-drag.
+        if self._track and self._grip.unit < self._editor.movable:  # A key may have undone the layer.
             view = self.pointer.view
             in_view = QPointF(min(max(pixel.x(), 0), view.width), min(max(pixel.y(), 0), view.height))
             _move(self.pointer, self._grip, self._track, in_view - self.start, self)
 
     def click(self) -> None:
-        if len(self._grip.ends) == 1:
+        if self._adds:
+            self.add(self.pointer.place(self.start), self.bench.class_number)
+        elif self._grip.unit >= self._editor.movable:
+            return
+        elif len(self._grip.ends) == 1:
             self._editor.select(self._grip)
-        elif self._grip.unit < self._editor.movable:
+        elif not self._learns:
             self._editor.flip(self._grip.unit)
 
 
 def grab_unit(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture | None:
     is_free = button is Qt.MouseButton.LeftButton and pointer.bench.tool is not Tool.LINE
-    grip = grip_at(pointer, pixel) if is_free else None
-    return _DragUnit(pointer, pixel, grip) if grip else None
+    hold = hold_at(pointer, pixel) if is_free else None
+    return _DragUnit(pointer, pixel, hold) if hold else None

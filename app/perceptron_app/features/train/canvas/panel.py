@@ -41,7 +41,7 @@ from perceptron_engine.runs.units import class_units, classes_of
 
 from .description import description
 from .gestures import Gesture, Pointer, begin
-from .handles import grab_line, grab_unit, grip_at, paint_handles, paint_unit_handles, shift_unit
+from .handles import grab_line, grab_unit, hint, hold_at, paint_handles, paint_unit_handles, shift_unit
 from .lights import CanvasLights
 
 _MOST_SCORES = 4
@@ -119,6 +119,7 @@ class Surface(FigureView):
         self._gesture: Gesture | None = None
         self._pressed_a_point = False
         self._hovered: QPointF | None = None
+        self._unit_hint: str | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.lights = CanvasLights(self, self._pointer, self.is_chosen_side)
@@ -138,7 +139,7 @@ class Surface(FigureView):
             self._gesture = grab_line(self._pointer(), event.position())
         else:
             press = (self._pointer(), event.position(), event.button())
-            self._gesture = grab_unit(*press) or begin(*press)
+            self._gesture = (grab_unit(*press) if self.is_chosen_side else None) or begin(*press)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         which = self._pointer().point_at(event.position())
@@ -154,15 +155,15 @@ class Surface(FigureView):
                 super().mouseMoveEvent(event)
         else:
             pointer, pixel = self._pointer(), event.position()
-            is_on_unit = grip_at(pointer, pixel) is not None
-            self.setCursor(Qt.CursorShape.OpenHandCursor if is_on_unit else pointer.cursor_at(pixel))
-            self._hover(None if is_on_unit else pixel)
+            hold = hold_at(pointer, pixel) if self.is_chosen_side else None
+            self.setCursor(Qt.CursorShape.OpenHandCursor if hold else pointer.cursor_at(pixel))
+            self._hover(pixel, hint(pointer, hold) if hold else None)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
-    def _hover(self, pixel: QPointF | None) -> None:
-        self._hovered = pixel
+    def _hover(self, pixel: QPointF | None, unit_hint: str | None = None) -> None:
+        self._hovered, self._unit_hint = pixel, unit_hint
         self.redraw()
 
     @property
@@ -171,6 +172,8 @@ class Surface(FigureView):
             return ""
         if self._hovered is None or self._bench.board.is_asking or self._bench.mode.hand is Hand.PEN:
             return ""
+        if self._unit_hint is not None:
+            return self._unit_hint
         return reading(self._pointer(), self._hovered, self._bench.frame)
 
     def paint_over(self, plotter: Plotter) -> None:
@@ -178,7 +181,8 @@ class Surface(FigureView):
         self.lights.paint_over(plotter)
         if which := bench.selection:
             selection(plotter, self._pointer().places(which.is_test)[which.place], len(bench.plane.points))
-        paint_unit_handles(plotter, self._pointer())
+        if self.is_chosen_side:
+            paint_unit_handles(plotter, self._pointer())
         if bench.tool is Tool.LINE and bench.board.cursor.count == 0:
             paint_handles(plotter, self._pointer())
         elif self._hovered is not None and (html := self.reading):
@@ -233,6 +237,8 @@ class PlanePanel(Panel):
         bench, frame, last = self.bench, self.results.frame, self._frame
         if not bench.tempo.is_fast and QAccessible.isActive():
             self.surface.setAccessibleDescription(description(self.results, bench.selection))
+        if frame is None and self.surface.is_dragging and bench.run.is_pending:
+            frame = last  # A slow run would otherwise blank the picture in mid-drag.
         if frame != last:
             self._frame = frame
             self._start_glide(last, frame)

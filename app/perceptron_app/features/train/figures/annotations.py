@@ -21,6 +21,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line
+from perceptron_app.plot.layers.blend import blend_of
 from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import MOST_RINGED
@@ -46,6 +47,7 @@ from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame, Frame, has_line, with_line
 from perceptron_engine.runs.judge import Confusion
+from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import AnyPocket
 
@@ -159,7 +161,11 @@ class OneBoundary:
 
     def _boundary_of(self, weights: object) -> Boundary:
         frame = self._frame
-        found = presenter_of(frame.settings).boundary(weights, frame.samples, self._plane) or _NO_LINE
+        found: Boundary
+        if isinstance(weights, Network):
+            found = blend_of(weights, self._plane)
+        else:
+            found = presenter_of(frame.settings).boundary(weights, frame.samples, self._plane) or _NO_LINE
         return contour.rough(found) if self._is_rough else found
 
     @cached_property

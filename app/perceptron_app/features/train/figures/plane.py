@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
-from perceptron_app.features.train.hidden.figures import add_unit_lines
+from perceptron_app.features.train.hidden.lines import add_unit_lines
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
@@ -75,6 +75,8 @@ def train_figure(
     layers = board.shown_layers & _NOT_OF_THE_RUN if of_tab else board.shown_layers
     if board.settings.hidden and board.settings.has_line:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
+    if board.settings.learns_hidden_units:  # The dashed lines are the units'.
+        layers = layers - {Layer.PREVIOUS}
     if has_discs:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
     if haste is Haste.STEPS and not names_all:
@@ -110,7 +112,8 @@ def train_figure(
     if lines and are_lines_under:
         lines.add_lines(figure)
         add_readings(figure, overlays.readings, is_number_line)
-    add_unit_lines(figure, board, plane)
+    if not (of_tab and board.settings.learns_hidden_units):
+        add_unit_lines(figure, board, plane, frame, is_rushing=haste is Haste.STEPS)
     if overlays.hulls:
         figure.add(Role.MARKS, proof.hulls, corners=overlays.hulls)
     if isinstance(verdict, Separable):

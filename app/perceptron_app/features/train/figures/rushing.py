@@ -1,6 +1,7 @@
 """The canvas while steps rush by in a crowd: the boundary moves over kept images, with few other marks."""
 
 from perceptron_app.features.train.emphasis import haloed
+from perceptron_app.features.train.hidden.lines import add_unit_lines
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.state.computations import Overlays
@@ -35,7 +36,9 @@ def plane_markers(plane: Plane, test: Plane | None, display: Display) -> tuple[c
 def can_rush(board: Board, plane: Plane, frame: AnyFrame, overlays: Overlays) -> bool:
     """Whether each point of a crowd is wrong just when it is across the boundary, and no proof is drawn."""
     settings = frame.settings
-    if plane.dataset.features != 2 or settings.threshold or settings.hidden or settings.takes_several_classes:
+    if plane.dataset.features != 2 or settings.threshold or settings.takes_several_classes:
+        return False
+    if frame.samples.map.is_hidden:
         return False
     if overlays.hulls or overlays.verdict or board.cell or board.cursor.in_two_beats:
         return False
@@ -62,6 +65,7 @@ def rushing_figure(
     )
     figure = Figure(board.view.bounds, stretch=board.view.stretch)
     figure.add(Role.BOUNDARY, crowd.ground_by_side, boundary=lines.current, ground=ground)
+    add_unit_lines(figure, board, plane, frame, is_rushing=True)
     figure.add(Role.BOUNDARY, boundary.line, boundary=lines.current)
     lines.add_pocket(figure)
     add_readings(figure, overlays.readings, is_number_line=False)

@@ -1,8 +1,7 @@
-"""Hidden space as a figure: the unit square for two units, and otherwise the points by their scores."""
+"""Hidden space as a figure: a square for two units, and for many or one, the points by their scores."""
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
@@ -16,7 +15,7 @@ from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.labels import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.plotter import DASHED, Plotter
-from perceptron_app.plot.viewport import Viewport, round_step
+from perceptron_app.plot.viewport import round_step
 from perceptron_app.text.markup import maths, number, or_briefly, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
@@ -26,169 +25,125 @@ from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, has_line, network_of
+from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 
-from .strip import MOST_NAMED_UNITS, unit_count
+from .lines import unit_name
+from .outputs import GRID_OPACITY, bent_grid, least_output, outputs_of
 
-_MOST_DRAWN = 30
-_CAPTION_BAND = 60
-_SHARES = np.linspace(0, 1, 21)
-TAG_RADIUS = 19
-_SQUARE = (-0.72, -0.72, 1.65, 2.0)
-_AXIS = -0.52
+_SQUARE, _AXIS, _TIP = (-0.72, -0.72, 1.65, 2.0), -0.52, 1.35
+"""The view, and where the axes stand and end, in sides of the square. Its corners need room for names."""
+_FULL_SQUARE, _FULL_AXIS, _FULL_TIP = (-0.36, -0.34, 1.36, 1.56), -0.18, 1.16
+"""The same for a network, whose points lie all over the square."""
 _STRIP = (-1.2, -1.45, 1.2, 1.5)
 _NO_PLACES = np.empty((0, 2))
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-class Track(NamedTuple):
-    """Where one unit is drawn, in pixels."""
-
-    segment: QLineF
-    """Across the view, with the firing side on its left."""
-    firing: QPointF
-    tag: QPointF
-    handles: tuple[QPointF, QPointF]
-
-
-def add_unit_lines(figure: Figure, board: Board, plane: Plane) -> None:
-    """A crowd of units is faint, or left out."""
-    count = unit_count(board)
-    if not 0 < count <= _MOST_DRAWN:
-        return
-    features = board.settings.feature_map(board.dataset.features)
-    lines = plane.unit_lines(features)
-    if count > MOST_NAMED_UNITS:
-        figure.add(Role.MARKS, _faint_lines, lines=lines)
-        return
-    names = [maths(Notation(board.settings).feature(features, index)) for index in range(count)]
-    figure.add(Role.MARKS, _named_lines, plane=plane, lines=lines, names=names)
-
-
-def tracks(view: Viewport, scale: float, plane: Plane, lines: list[StraightLine]) -> list[Track | None]:
-    """None for a line out of view. Names and handles keep off the points, the caption and each other."""
-    taken = view.pixels(plane.points[:: len(plane.points) // 200 + 1])
-    if 0 < len(taken) <= MOST_NAMED:  # The points' names tend to stand on their outer corners.
-        taken = np.vstack([taken, taken + np.sign(taken - taken.mean(axis=0)) * 28 * scale])
-
-    def clearest(segment: QLineF, wanted: float, aside: QPointF, shares: np.ndarray) -> QPointF:
-        nonlocal taken
-        start, way = segment.p1() + aside, segment.p2() - segment.p1()
-        spots = np.array([start.x(), start.y()]) + np.outer(shares, (way.x(), way.y()))
-        gaps = np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1, initial=70 * scale) / (70 * scale)
-        is_clear = view.holds(spots, -22 * scale) * 3.0 + (spots[:, 1] > _CAPTION_BAND * scale) * 2.0
-        best = spots[(is_clear + 2 * gaps - np.abs(shares - wanted)).argmax()]
-        taken = np.vstack([taken, best])
-        return QPointF(*best)
-
-    found: list[Track | None] = []
-    for line in lines:
-        segment, firing = boundary.clip(view, line)[1], boundary.direction(view, line)
-        if segment is None or firing is None:
-            found.append(None)
-            continue
-        # From the lower end, whichever side fires, so that a flip moves nothing along the line.
-        low, high = sorted((segment.p1(), segment.p2()), key=lambda end: 0.1 * end.x() - end.y())
-        upward = QLineF(low, high)
-        first = clearest(upward, 0.2, QPointF(), _SHARES[:9])
-        second = clearest(upward, 0.8, QPointF(), _SHARES[12:])
-        tag = clearest(upward, 0.05, firing * (26 * scale), _SHARES)
-        if firing.x() * upward.dy() > firing.y() * upward.dx():
-            found.append(Track(upward, firing, tag, (first, second)))
-        else:
-            found.append(Track(QLineF(high, low), firing, tag, (second, first)))
-    return found
-
-
-def _named_lines(plotter: Plotter, plane: Plane, lines: list[StraightLine], names: list[str]) -> None:
-    for track, name in zip(tracks(plotter.view, plotter.scale, plane, lines), names, strict=True):
-        if track is None:
-            continue
-        ticks = int(track.segment.length() / (16 * plotter.scale)) + 1
-        feet = [track.segment.pointAt(tick / ticks) for tick in range(ticks)]
-        painter = plotter.use(plotter.style.pen("weights", 1.5))
-        painter.drawLine(track.segment)
-        painter.drawLines([QLineF(foot, foot + track.firing * (7 * plotter.scale)) for foot in feet])
-        radius = TAG_RADIUS * plotter.scale
-        plotter.use(plotter.style.pen("weights", 1), "paper").drawEllipse(track.tag, radius, radius * 0.8)
-        plotter.text(name, track.tag, "weights", 18)
-
-
-def _faint_lines(plotter: Plotter, lines: list[StraightLine]) -> None:
-    segments = [segment for line in lines if (segment := boundary.clip(plotter.view, line)[1])]
-    pen = plotter.style.pen(tinted(plotter.colours.weights, 0.25), 1)
-    pen.setWidth(1 if plotter.is_raster else pen.width())  # Qt draws one-pixel lines many times quicker.
-    plotter.use(pen).drawLines(segments)
-
-
 def hidden_figure(
-    board: Board, frame: Frame | None, verdict: Verdict | None = None, moving: Floats | None = None
+    board: Board,
+    plane: Plane,
+    frame: AnyFrame | None,
+    verdict: Verdict | None = None,
+    moving: Floats | None = None,
 ) -> Figure:
     """`moving` holds the places of points that are on their way to other corners."""
-    if frame is None or not frame.samples.map.is_hidden:
+    network = network_of(frame)
+    if frame is None or network is None:
         return Figure(_SQUARE).add(
             Role.LABELS, _heading, detail=tr("The points appear here once there is a run.")
         )
-    figure = _square(board, frame, verdict, moving) if frame.samples.features == 2 else _strip(board, frame)
+    if len(network.hidden) == 2:
+        figure = _square(board, frame, network, bent_grid(network, plane), verdict, moving)
+    else:
+        figure = _strip(board, frame)
     figure.legend = class_key(board.dataset, Notation(frame.settings))
     return figure
 
 
 @lru_cache(maxsize=1)
-def corners_of(samples: Samples) -> Scatter:
+def _corners(samples: Samples) -> Scatter:
     return Scatter(samples.x, samples.y)
 
 
-def _names_every_point(board: Board, frame: Frame, scatter: Scatter) -> bool:
+def _names_every_point(board: Board, frame: AnyFrame, scatter: Scatter) -> bool:
     """Then a pile needs no count."""
     are_named = Layer.NAMES in board.shown_layers and len(frame.samples) <= MOST_NAMED
     return are_named and bool((scatter.counts.sum(axis=1) <= MOST_AT_ONE_PLACE).all())
 
 
-def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats | None) -> Figure:
-    samples, layers, notation = frame.samples, board.shown_layers, Notation(frame.settings)
-    scatter = corners_of(samples) if moving is None else Scatter(moving, samples.y)
-    is_shared = corners_of(samples).is_mixed.any()
-    plane = Plane(samples.inputs, (0, 1))
-    line = plane.restrict_linear(as_floats(frame.weights)[:-1], float(frame.weights.b))
-    axes = [maths(notation.feature(samples.map, unit)) for unit in (0, 1)]
-    has_counts = not _names_every_point(board, frame, scatter)
-    figure = Figure(_SQUARE, anchor=scatter)
+def _line_of(output: Floats) -> StraightLine:
+    return StraightLine(float(output[2]), float(output[0]), float(output[1]))
+
+
+def _square(
+    board: Board,
+    frame: AnyFrame,
+    network: Network,
+    grid: Floats,
+    verdict: Verdict | None,
+    moving: Floats | None,
+) -> Figure:
+    samples, layers, is_fixed = frame.samples, board.shown_layers, frame.samples.map.is_hidden
+    at_rest = _corners(samples) if is_fixed else Scatter(outputs_of(network, samples), samples.y)
+    scatter = at_rest if moving is None else Scatter(moving, samples.y)
+    is_shared, line = is_fixed and at_rest.is_mixed.any(), _line_of(network.output)
+    low = least_output(network)
+    shares = (*_SQUARE, _AXIS, _TIP) if is_fixed else (*_FULL_SQUARE, _FULL_AXIS, _FULL_TIP)
+    left, bottom, right, top, axis, tip = (low + share * (1 - low) for share in shares)
+    figure = Figure(
+        (left, bottom, right, top), anchor=scatter if is_fixed or len(samples) <= MOST_NAMED else None
+    )
     if Layer.SHADING in layers:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
+    if len(grid):
+        figure.add(Role.MARKS, _bent_grid, segments=grid)
     tested = haloed(frame)
     marks.add_halos(figure, scatter, tested)
-    if Layer.PREVIOUS in layers and frame.step and frame.step.before != frame.weights:
-        before = as_floats(frame.step.before)
-        old = plane.restrict_linear(before[:-1], before[-1])
+    if Layer.PREVIOUS in layers and has_line(frame) and frame.step and frame.step.before != frame.weights:
+        old = _line_of(as_floats(frame.step.before))
         figure.add(Role.MARKS, boundary.line, boundary=old, role="quiet", width=1.5, dashes=DASHED)
     figure.add(Role.BOUNDARY, boundary.line, boundary=line)
     plain = None
-    if verdict and verdict.samples.map == samples.map and len(verdict.samples) == len(samples):
+    if is_fixed and verdict and verdict.samples.map == samples.map and len(verdict.samples) == len(samples):
         # In hidden space, the units' outputs are plain features.
         plain = replace(verdict, samples=Samples(samples.inputs))
     if isinstance(plain, Separable):
-        figure.add(Role.MARKS, proof.widest_band, plane=plane, verdict=plain)
-        figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=plain)
-    figure.add(Role.AXES, _square_axes, axes=axes)
-    markers = crowd.markers_of(scatter)._replace(has_counts=has_counts)
-    figure.add(Role.POINTS, crowd.points, markers=markers, is_faded=_fades(board, frame))
+        for mark in (proof.widest_band, proof.closest_pair):
+            figure.add(Role.MARKS, mark, plane=Plane(samples.inputs, (0, 1)), verdict=plain)
+    axes = [unit_name(frame.settings, samples.dataset, unit) for unit in (0, 1)]
+    figure.add(Role.AXES, _square_axes, names=axes, low=low, axis=axis, tip=tip)
+    markers = crowd.markers_of(scatter)._replace(has_counts=not _names_every_point(board, frame, scatter))
+    if not is_fixed:  # The points move at each step, so their number alone decides whether they are a crowd.
+        markers = markers._replace(has_counts=False, most_ringed=MOST_NAMED, knot=MOST_NAMED + 1)
+    role = Role.POINTS if is_fixed else Role.MARKS
+    figure.add(role, crowd.points, markers=markers, is_faded=_fades(board, frame))
     if isinstance(plain, Overlap) and not is_shared:
+        plane = Plane(samples.inputs, (0, 1))
         figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=plain, settings=frame.settings)
     _mark_points(figure, board, frame, markers, line, tested)
     figure.add(Role.MARKS, boundary.pointer, boundary=line)
     figure.add(Role.MARKS, _note_line, line=line)
     if is_shared:
         detail = tr("Both classes share a corner, so no line can part them.")
+    elif len(grid):
+        detail = tr("The units bend the plane’s grid.")
     else:
         detail = tr("Each point is at its two units’ outputs.")
+    if not is_fixed:  # It stays put, however the line turns.
+        return figure.add(Role.LABELS, _heading, detail=detail)
     return figure.add(Role.MARKS, _square_heading, detail=detail, line=line)
 
 
-def score_places(frame: Frame) -> tuple[Floats, float]:
+def _bent_grid(plotter: Plotter, segments: Floats) -> None:
+    pen = plotter.style.pen(tinted(plotter.colours.weights, GRID_OPACITY), 1)
+    plotter.chords(plotter.view.pixels(segments.reshape(-1, 2)), pen, is_rough=True)
+
+
+def score_places(frame: AnyFrame) -> tuple[Floats, float]:
     """Across, each point's score as a share of the round number returned. Up, a place in its class's row."""
-    weights, samples = as_floats(frame.weights), frame.samples
+    weights, samples = frame.model.rounded_weights(), frame.samples
     scores = settled(frame.model.scores(samples), weights[:-1], weights[-1])
     reach = round_step(float(np.abs(scores).max()) or 1)
     heights = np.empty(len(samples))
@@ -200,14 +155,15 @@ def score_places(frame: Frame) -> tuple[Floats, float]:
     return np.column_stack([scores / reach, heights]), reach
 
 
-def _strip(board: Board, frame: Frame) -> Figure:
+def _strip(board: Board, frame: AnyFrame) -> Figure:
     places, reach = score_places(frame)
     scatter, line = Scatter(places, frame.samples.y), StraightLine(0, 1, 0)
     figure, tested = Figure(_STRIP, anchor=scatter), haloed(frame)
     if Layer.SHADING in board.shown_layers:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
     marks.add_halos(figure, scatter, tested)
-    figure.add(Role.MARKS, _score_axis, reach=reach, name=maths(Notation(frame.settings).score))
+    name = Notation(frame.settings).score if has_line(frame) else "w·h + b"
+    figure.add(Role.MARKS, _score_axis, reach=reach, name=maths(name))
     # The points move at each step, so their number alone decides whether they are a crowd.
     markers = crowd.markers_of(scatter)._replace(most_ringed=MOST_NAMED)
     figure.add(Role.MARKS, crowd.points, markers=markers, is_faded=_fades(board, frame))
@@ -217,17 +173,17 @@ def _strip(board: Board, frame: Frame) -> Figure:
     )
 
 
-def _fades(board: Board, frame: Frame) -> bool:
+def _fades(board: Board, frame: AnyFrame) -> bool:
     return Layer.RINGS in board.shown_layers and fades_a_crowd(frame)
 
 
-def _wrong(board: Board, frame: Frame) -> Indices:
+def _wrong(board: Board, frame: AnyFrame) -> Indices:
     is_shown = Layer.RINGS in board.shown_layers and not frame.is_testing
     return frame.mistakes if is_shown else crowd.NO_MISTAKES
 
 
 def _mark_points(
-    figure: Figure, board: Board, frame: Frame, markers: crowd.Markers, line: StraightLine, tested: Indices
+    figure: Figure, board: Board, frame: AnyFrame, markers: crowd.Markers, line: StraightLine, tested: Indices
 ) -> None:
     notation, layers, scatter = Notation(frame.settings), board.shown_layers, markers.scatter
     crowd.add_mistakes(figure, markers, _wrong(board, frame))
@@ -260,20 +216,21 @@ def _square_heading(plotter: Plotter, detail: str, line: StraightLine) -> None:
     _heading(plotter, detail, np.array(places))
 
 
-def _square_axes(plotter: Plotter, axes: list[str]) -> None:
+def _square_axes(plotter: Plotter, names: list[str], low: int, axis: float, tip: float) -> None:
+    """Each output runs from `low` to 1."""
     view = plotter.view
     edges = plotter.style.pen(tinted(plotter.colours.quiet, 0.22), 1.5)
-    plotter.use(edges).drawPolygon(plotter.polygon([(0, 0), (1, 0), (1, 1), (0, 1)]))
-    corner = view.pixel(_AXIS, _AXIS)
-    plotter.arrow(corner, view.pixel(1.35, _AXIS), "quiet", 1)
-    plotter.arrow(corner, view.pixel(_AXIS, 1.35), "quiet", 1)
+    plotter.use(edges).drawPolygon(plotter.polygon([(low, low), (1, low), (1, 1), (low, 1)]))
+    corner = view.pixel(axis, axis)
+    plotter.arrow(corner, view.pixel(tip, axis), "quiet", 1)
+    plotter.arrow(corner, view.pixel(axis, tip), "quiet", 1)
     right, down = QPointF(plotter.scale, 0), QPointF(0, plotter.scale)
-    for value in (0, 1):
-        for foot, outward in ((view.pixel(value, _AXIS), down), (view.pixel(_AXIS, value), -right)):
+    for value in range(low, 2):
+        for foot, outward in ((view.pixel(value, axis), down), (view.pixel(axis, value), -right)):
             plotter.use(plotter.style.pen("quiet", 1)).drawLine(foot, foot + outward * 5)
-            plotter.text(str(value), foot + outward * 15, "quiet", 16)
-    plotter.text(axes[0], view.pixel(1.35, _AXIS) + right * 20, "weights", 18)
-    plotter.text(axes[1], view.pixel(_AXIS, 1.35) - down * 14, "weights", 18)
+            plotter.text(number(value), foot + outward * 17, "quiet", 16)
+    plotter.text(names[0], view.pixel(tip, axis) + right * 20, "weights", 18)
+    plotter.text(names[1], view.pixel(axis, tip) - down * 14, "weights", 18)
 
 
 def _score_axis(plotter: Plotter, reach: float, name: str) -> None:

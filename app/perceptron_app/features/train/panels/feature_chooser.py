@@ -52,6 +52,12 @@ class FeatureChooser(Chooser):
         self._bench.edit_board(board.with_settings(settings))
 
     def _refresh(self) -> None:
-        self.show_value(self._bench.board.settings.lift)
-        if self.value is Lift.NONE:
+        settings = self._bench.board.settings
+        learns = settings.learns_hidden_units
+        options = {Lift.NONE: tr("Learnt by the hidden units")} if learns else lift_names()
+        if options != self.options:
+            self.set_options(options)
+        self.setEnabled(not learns)
+        self.show_value(settings.lift)
+        if self.value is Lift.NONE and not learns:
             self.set_caption(self.options[Lift.NONE], tr("No hidden layer"))

@@ -58,6 +58,8 @@ def why_fixed(bench: Workbench, layer: Layer) -> str:
         return tr("needs two classes")
     if layer in board.implied_layers:
         return tr("the Proofs tab shows it")
+    if layer is Layer.PREVIOUS and board.settings.learns_hidden_units:
+        return tr("the dashed lines are hidden units")
     if layer not in board.barred_layers:
         frame = bench.frame
         if (
@@ -99,6 +101,8 @@ def layer_names(board: Board) -> dict[Layer, str]:
         }
     if not board.settings.has_w:
         names |= {Layer.EQUATION: tr("The boundary’s equation"), Layer.PREVIOUS: tr("The boundary before")}
+    if board.settings.learns_hidden_units:
+        names |= {Layer.SHADING: tr("Shading by the output")}
     return names
 
 

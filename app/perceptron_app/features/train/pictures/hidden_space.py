@@ -4,38 +4,47 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 
-from perceptron_app.controls.basic import column
-from perceptron_app.features.train.hidden.figures import hidden_figure
-from perceptron_app.features.train.hidden.strip import unit_count
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.views.exhibits import FigureExhibit, Row
-from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.exhibits import Display, FigureExhibit, Row
+from perceptron_app.views.panel import ExhibitsPanel, ViewPanel
 from perceptron_app.views.view import View
 from perceptron_engine.data.dataset import Floats
+from perceptron_engine.document.board import Board
 from perceptron_engine.frame import with_line
+
+from .space import TurningView
 
 _TRAVEL_MS = 450
 _MOST_TRAVELLING = 5_000
 
 
-def _figure(results: Results, moving: Floats | None = None) -> Figure:
-    verdict = shown_overlays(results).verdict
-    return hidden_figure(results.document.board, with_line(results.frame), verdict, moving)
+class _StillView(FigureView):
+    def __init__(self, panel: ViewPanel) -> None:
+        super().__init__(panel.look, panel.view.title(), panel.bench.tempo)
+        self.box.setMouseEnabled(False, False)  # Everything is always in view.
 
 
-class HiddenSpace(ViewPanel):
-    """A point travels to its new corner when a unit's line crosses it."""
+def _content(results: Results, display: Display, moving: Floats | None = None) -> list[Row]:
+    board = results.document.board
+    if board.unit_count == 3:
+        from perceptron_app.features.train.hidden.cube import cube_figure
+
+        return [Row([FigureExhibit(tr("Hidden space"), cube_figure(results, display), TurningView)])]
+    from perceptron_app.features.train.hidden.figures import hidden_figure
+
+    figure = hidden_figure(board, results.plane, results.frame, shown_overlays(results).verdict, moving)
+    return [Row([FigureExhibit(tr("Hidden space"), figure, _StillView)])]
+
+
+class HiddenSpace(ExhibitsPanel):
+    """A point travels to its new corner when a fixed unit's line crosses it."""
 
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
-        self.figure_view = FigureView(self.look, view.title(), bench.tempo)
-        self.figure_view.box.setMouseEnabled(False, False)  # Everything is always in view.
-        self.setLayout(column(self.figure_view))
         self._from: Floats | None = None
         self._to: Floats | None = None
         self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_TRAVEL_MS)
@@ -70,7 +79,11 @@ class HiddenSpace(ViewPanel):
         self._draw()
 
     def _draw(self) -> None:
-        self.figure_view.show_figure(_figure(self.results, self.moving))
+        super().build()
+
+    def rows(self) -> list[Row]:
+        moving = self.moving
+        return super().rows() if moving is None else _content(self.results, Display(is_live=True), moving)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -78,10 +91,15 @@ class HiddenSpace(ViewPanel):
         self._to = None
 
 
+def _applies(board: Board) -> bool:
+    dataset = board.dataset
+    return board.unit_count > 0 and not (dataset.has_several_classes or dataset.picture_side)
+
+
 HIDDEN_SPACE = View(
     id="hidden-space",
     title=lambda: tr("Hidden space"),
-    content=lambda results, display: [Row([FigureExhibit(tr("Hidden space"), _figure(results))])],
-    applies=lambda board: board.has_one_line and not board.dataset.picture_side and unit_count(board) > 0,
+    content=_content,
+    applies=_applies,
     panel=HiddenSpace,
 )

@@ -175,6 +175,8 @@ def _content(results: Results, display: Display) -> list[Row]:
 
 
 def _applies(board: Board) -> bool:
+    if board.unit_count == 3:  # Hidden space shows them.
+        return False
     return board.has_one_line and not board.dataset.picture_side and _upright_on(board) is not None
 
 

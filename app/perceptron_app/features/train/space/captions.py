@@ -44,7 +44,7 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
         head = tr("3 of {count} features", count=samples.features)
         note = tr("The plane is a slice at the others’ means: only the marked points are wrong.")
     else:
-        head = tr("The outputs of three hidden units") if samples.map.is_hidden else tr("Three features")
+        head = tr("Three features")
         note = tr("The boundary is a plane. Points behind it look paler.")
 
     if is_proof:
@@ -57,8 +57,12 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
         note = tr("The plane passes outside the picture.")
     elif not any(frame.weights.w):
         note = tr("The plane is level, so it never meets height 1: there is no line.")
-    notes = [note]
-    if len(space.shown) < len(samples):
-        shown, count = f"{len(space.shown):,}", f"{len(samples):,}"
-        notes.append(tr("Showing {shown} of {count} points.", shown=shown, count=count))
-    return caption(head, notes, box)
+    return caption(head, [note, *sampling(space)], box)
+
+
+def sampling(space: Space) -> list[str]:
+    """A note, if only some of the points are drawn."""
+    shown, count = len(space.shown), len(space.samples)
+    if shown == count:
+        return []
+    return [tr("Showing {shown} of {count} points.", shown=f"{shown:,}", count=f"{count:,}")]

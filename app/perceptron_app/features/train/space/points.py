@@ -22,9 +22,9 @@ from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.analysis.space import Measures, Space, Upright, measures, upright_of
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame, with_line
+from perceptron_engine.frame import AnyFrame, Frame, has_line, with_line
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun
 
 from . import captions
 from .angle import UNTURNED, opening_angle
@@ -58,7 +58,7 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     box = _box(space, found is not None)
     angle = (view.turn, view.tilt)
     if angle == UNTURNED:
-        angle = opening_angle(box, space, _runs_in_view(results, frame))
+        angle = opening_angle(box, space.plane, runs_in_view(results, frame))
     scene = Scene(camera_on(box, *angle))
     raised = view.raised if upright is Upright.LIFT else 1
     scene.anchor = (raised, space)
@@ -84,19 +84,22 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
         scene.framed.append(box.corners)
     if verdict and found:
         add_measures(scene, space, verdict, found, view.derived, best_normal_name(frame.settings))
-    shown = _add_points(scene, space, frame, layers, raised, floor, found, halos)
+    shown = add_points(scene, space, frame, layers, halos, raised, floor, found)
     add_axes(scene, _axis_names(space, notation), floor, is_numbered=shown > _MOST_WITH_COORDINATES)
     if Layer.READOUT in layers:
         scene.caption = captions.of_points(space, frame, box, raised, is_in_view, found is not None)
     return scene
 
 
-def _runs_in_view(results: Results, frame: Frame) -> tuple[Run, ...]:
+def runs_in_view(results: Results, frame: AnyFrame) -> tuple[AnyRun, ...]:
     """Two compared runs in the same space are seen from one angle."""
-    rival = with_line(RivalResults(results).frame) if results.document.board.shown_rival else None
-    if rival and (rival.samples.map, rival.settings.bias) == (frame.samples.map, frame.settings.bias):
-        return frame.run, rival.run
-    return (frame.run,)
+
+    def space_of(each: AnyFrame) -> object:
+        settings, samples = each.settings, each.samples
+        return samples.map, settings.bias, settings.has_line, settings.unit_count(samples.dataset.features)
+
+    rival = RivalResults(results).frame if results.document.board.shown_rival else None
+    return (frame.run, rival.run) if rival and space_of(rival) == space_of(frame) else (frame.run,)
 
 
 def _proof(results: Results, space: Space, frame: Frame) -> Separable | None:
@@ -139,28 +142,30 @@ def _among(indices: Indices, chosen: Indices) -> Indices:
 
 @lru_cache(maxsize=4)
 def _cloud(
-    camera: Camera, space: Space, raised: float, floor: float, added: tuple[int, ...]
+    camera: Camera, space: Space, raised: float, floor: float | None, added: tuple[int, ...]
 ) -> tuple[Cloud, Indices, Part | None]:
     """The shown points with those `added`, their indices, and the stems or edges that hold them."""
     indices = np.union1d(space.shown, np.array(added, np.intp))
     cloud = Cloud(camera, space.places(indices, raised), space.samples.y[indices])
+    if floor is None:
+        return cloud, indices, None
     if space.upright is Upright.FEATURE and _is_a_cube(cloud.places):
         return cloud, indices, partial(_paint_cube, edges=Box(*space.extent).edges)
     has_stems = space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and len(cloud.seen) <= FEW)
     return cloud, indices, partial(cloud.stems, floor=floor) if has_stems else None
 
 
-def _add_points(
+def add_points(
     scene: Scene,
     space: Space,
-    frame: Frame,
+    frame: AnyFrame,
     layers: set[Layer],
-    raised: float,
-    floor: float,
-    found: Measures | None,
     halos: bool,
+    raised: float = 1,
+    floor: float | None = None,
+    found: Measures | None = None,
 ) -> int:
-    """Gives the number of markers."""
+    """Gives the number of markers. Their stems reach the `floor`, if there is one."""
     lit = np.sort(haloed(frame))
     if found or not halos:  # A halo would hide γ.
         lit = lit[:0]
@@ -181,18 +186,19 @@ def _add_points(
         scene.add_fixed(support)
     if support and len(cloud.seen) <= FEW and not (space.upright is Upright.FEATURE and _is_a_cube(places)):
         tops = places[cloud.seen]
-        scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
+        scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor or 0)], axis=1))
     scene.halos.append(partial(cloud.halos, lit=lit))
     scene.markers.append(cloud.markers(marks_mistakes and fades_a_crowd(frame)))
     scene.rings.append(partial(cloud.rings, wrong=wrong))
     scene.over.append(partial(cloud.tested_point, lit=lit))
-    if len(indices) == len(space.samples) and len(cloud.scatter.places):
+    if has_line(frame) and len(indices) == len(space.samples) and len(cloud.scatter.places):
         scene.over.append(cloud.counts)
     scene.framed += [space.places(space.shown), places] if added or raised < 1 else [places]
     scene.marked_places, scene.marker_radius = places[cloud.seen], cloud.radius * 1.3
     if Layer.NAMES in layers:
         named = range(len(indices)) if len(indices) <= MOST_NAMED else lit[: int(len(lit) == 1)]
         with_coordinates = len(indices) <= _MOST_WITH_COORDINATES and raised == 1 and not found
+        with_coordinates &= has_line(frame)  # A network's are long, and change at each step.
         piles: dict[bytes, list[int]] = {}
         for at in named:
             piles.setdefault(cloud.scatter.points[at].tobytes(), []).append(at)

@@ -92,11 +92,17 @@ def name_of_point(which: Which, notation: Notation) -> str:
 
 
 def weights_line(frame: AnyFrame) -> str:
+    """A network has too many weights for one line, so it gives its size."""
+    if frame.settings.learns_hidden_units:
+        count = frame.settings.unit_count(frame.samples.features)
+        return tr_count("{count:,} hidden unit", "{count:,} hidden units", count)
     return presenter_of(frame.settings).weights_text(frame.weights, frame.samples)
 
 
 def weights_readout(frame: AnyFrame) -> str:
     """For a picture that has no card beside it."""
+    if frame.settings.learns_hidden_units:
+        return quiet(weights_line(frame))
     html, features = paragraph(weights_line(frame), "readout"), frame.samples.map
     if features.is_plain:
         return html

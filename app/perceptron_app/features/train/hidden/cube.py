@@ -1,0 +1,101 @@
+"""Hidden space for three units: a cube that turns, with the output unit's plane through it."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from perceptron_app.features.train.space import captions
+from perceptron_app.features.train.space.angle import UNTURNED, opening_angle
+from perceptron_app.features.train.space.points import add_points, runs_in_view
+from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.layers.labels import MOST_NAMED
+from perceptron_app.plot.solid.projection import Projection, camera_on
+from perceptron_app.plot.solid.scene import Label, Part, Scene
+from perceptron_app.state.results import Results
+from perceptron_app.text.markup import maths, number
+from perceptron_app.theme import tinted
+from perceptron_app.views.exhibits import Display
+from perceptron_engine.analysis.geometry import Box
+from perceptron_engine.analysis.space import Space, Upright
+from perceptron_engine.base.linear import Weights
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.document.view import Layer
+from perceptron_engine.frame import network_of
+from perceptron_engine.runs.network import Network
+from perceptron_engine.runs.notation import Notation
+
+from .lines import unit_name
+from .outputs import GRID_OPACITY, bent_grid, least_output
+
+_inputs = lru_cache(maxsize=2)(partial(Space, upright=Upright.FEATURE, axes=(0, 1)))  # Two may be compared.
+
+
+class _Learnt(Space):
+    """The points at a network's hidden outputs."""
+
+    def __init__(self, samples: Samples, network: Network) -> None:
+        super().__init__(samples, Upright.FEATURE, (0, 1))
+        self._network, self.shown = network, _inputs(samples).shown
+
+    def places(self, indices: Indices | slice, raised: float = 1) -> Floats:
+        return self._network.hidden_outputs(self.samples.x[indices])
+
+
+def _output_plane(weights: Weights | Network) -> Floats:
+    return weights.output if isinstance(weights, Network) else as_floats(weights)
+
+
+@lru_cache(maxsize=2)
+def _cube(low: int) -> tuple[Box, Part]:
+    """Each output runs from `low` to 1."""
+    box = Box(np.full(3, float(low)), np.ones(3))
+    return box, partial(_paint_lines, segments=box.edges, role="quiet", opacity=0.45)
+
+
+def _paint_lines(projection: Projection, segments: Floats, role: str, opacity: float) -> None:
+    style = projection.plotter.style
+    projection.lines(segments, style.pen(tinted(style.colour(role).name(), opacity), 1))
+
+
+def _name_edges(scene: Scene, names: list[str], low: int) -> None:
+    """One along each axis, on the outside as the cube is first seen."""
+    edges = [((0.5, 0, 0), (1, 0, 0)), ((1, 0.5, 0), (1, 1, 0)), ((0, 0, 0.5), (0, 0, 1))]
+    for name, (middle, end) in zip(names, low + (1 - low) * np.array(edges), strict=True):
+        scene.labels.append(Label(middle, name, "weights"))
+        scene.labels.append(Label(end, maths("1"), "faint", 14, 9, is_optional=True))
+    scene.labels.append(Label(scene.camera.box.low, maths(number(low)), "faint", 14, 9, is_optional=True))
+
+
+def cube_figure(results: Results, display: Display) -> Figure:
+    board, frame = results.document.board, results.frame
+    network, angle, layers = network_of(frame), (board.view.turn, board.view.tilt), board.shown_layers
+    if frame is None or network is None or len(network.hidden) != 3:
+        box, edges = _cube(0)
+        waiting = Scene(camera_on(box, *angle), captions.waiting(board), [edges], framed=[box.corners])
+        return waiting.figure()
+    samples, low = frame.samples, least_output(network)
+    box, edges = _cube(low)
+    if angle == UNTURNED:
+        angle = opening_angle(box, _output_plane, runs_in_view(results, frame))
+    scene = Scene(camera_on(box, *angle), framed=[box.corners], can_turn=display.is_live)
+    space = _inputs(samples) if samples.map.is_hidden else _Learnt(samples, network)
+    scene.anchor = space if len(samples) <= MOST_NAMED else samples  # Names must keep up with their points.
+    is_in_view = scene.set_wall(network.output, width=2.5)
+    scene.add_fixed(edges)
+    if len(grid := bent_grid(network, results.plane)):
+        scene.parts.append(partial(_paint_lines, segments=grid, role="weights", opacity=GRID_OPACITY))
+    add_points(scene, space, frame, layers, halos=display.halos)
+    _name_edges(scene, [unit_name(frame.settings, samples.dataset, unit) for unit in range(3)], low)
+    if Layer.READOUT in layers:
+        note = (
+            tr("The units bend the plane’s grid.")
+            if len(grid)
+            else tr("Each point is at its three units’ outputs.")
+        )
+        if not is_in_view and network.output[:-1].any():
+            note = tr("The plane passes outside the picture.")
+        scene.caption = captions.caption(tr("Hidden space"), [note, *captions.sampling(space)], box)
+    return scene.figure(class_key(board.dataset, Notation(frame.settings)))

@@ -1,0 +1,198 @@
+"""The hidden units' lines on the plane, and where their names and handles stand."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
+
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.layers import boundary
+from perceptron_app.plot.layers.labels import MOST_NAMED
+from perceptron_app.plot.plotter import DASHED, Plotter
+from perceptron_app.plot.viewport import Viewport
+from perceptron_app.text.markup import maths
+from perceptron_app.theme import tinted
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.dataset import Dataset, Floats, Mask
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.board import Board
+from perceptron_engine.frame import AnyFrame, network_of
+from perceptron_engine.rules.network import NetworkLearner
+from perceptron_engine.runs.network import Network
+from perceptron_engine.runs.notation import Notation, subscript
+from perceptron_engine.runs.run import Learner
+
+MOST_NAMED_UNITS = 4
+"""Of more units, only a network's chosen one has its name and handles."""
+_MOST_DASHED, _MOST_DRAWN = 8, 30
+TAG_RADIUS = 19
+_TAG_ASIDE = 26
+"""A fixed unit's name stands on the side where it fires. A network's stand on their lines."""
+_CAPTION_BAND, _BUTTON_BAND = 60, 66
+_BUTTON_WIDTH, _PALETTE = 200, (76, 230)
+_SHARES = np.linspace(0, 1, 21)
+
+
+class Track(NamedTuple):
+    """Where one unit is drawn, in pixels."""
+
+    segment: QLineF
+    """Across the view, with the firing side on its left."""
+    firing: QPointF
+    tag: QPointF
+    handles: tuple[QPointF, QPointF]
+
+
+class UnitLines(NamedTuple):
+    lines: list[StraightLine]
+    chosen: int | None = None
+    """None for fixed units, which are all drawn alike."""
+
+    @property
+    def named(self) -> list[int]:
+        if len(self.lines) <= MOST_NAMED_UNITS:
+            return list(range(len(self.lines)))
+        return [] if self.chosen is None else [self.chosen]
+
+    @property
+    def strong(self) -> list[int]:
+        """The mouse can take these. The others are faint, or left out."""
+        is_dashed = self.chosen is not None and len(self.lines) <= _MOST_DASHED
+        return list(range(len(self.lines))) if is_dashed else self.named
+
+    def tracks(self, view: Viewport, scale: float, plane: Plane) -> dict[int, Track]:
+        """Of the named units that are in view."""
+        lines = [self.lines[index] for index in self.named]
+        found = _tracks(view, scale, plane, lines, _TAG_ASIDE if self.chosen is None else 0)
+        return {index: track for index, track in zip(self.named, found, strict=True) if track}
+
+
+def shown_network(board: Board, frame: AnyFrame | None) -> Network | None:
+    """A learning one. Its start comes from the settings, so that a dragged line need not wait for the run."""
+    settings = board.settings
+    if not isinstance(settings, NetworkLearner):
+        return None
+    if board.cursor.count == 0 and settings.hidden and not (frame and frame.updates):
+        try:
+            return settings.start_network(board.dataset)
+        except Refusal:
+            return None
+    network = network_of(frame) if frame and frame.settings.learns_hidden_units else None
+    fits = network and network.hidden.shape == (board.unit_count, board.dataset.features + 1)
+    return network if fits else None
+
+
+def unit_lines(board: Board, plane: Plane, frame: AnyFrame | None) -> UnitLines:
+    if network := shown_network(board, frame):
+        return UnitLines(network.unit_lines(plane), board.chosen_unit)
+    if board.settings.learns_hidden_units or not board.unit_count:
+        return UnitLines([])
+    return UnitLines(plane.unit_lines(board.settings.feature_map(board.dataset.features)))
+
+
+def unit_name(settings: Learner, dataset: Dataset, index: int) -> str:
+    """Markup for the unit's output."""
+    if settings.learns_hidden_units:
+        return maths("h" + subscript(index + 1))
+    return maths(Notation(settings).feature(settings.feature_map(dataset.features), index))
+
+
+def add_unit_lines(
+    figure: Figure, board: Board, plane: Plane, frame: AnyFrame | None, is_rushing: bool
+) -> None:
+    """While steps rush by, the names of moving lines would only jump about."""
+    units = unit_lines(board, plane, frame)
+    lines, chosen = units
+    others = [line for index, line in enumerate(lines) if index != chosen]
+    if len(units.strong) < len(lines) <= _MOST_DRAWN:
+        figure.add(Role.MARKS, _faint_lines, lines=others, opacity=0.25 if chosen is None else 0.14)
+    elif chosen is not None and len(lines) <= _MOST_DASHED:
+        figure.add(Role.MARKS, _dashed_lines, lines=others)
+    if chosen is not None:
+        figure.add(Role.MARKS, boundary.line, boundary=lines[chosen], role="weights", width=2.5)
+    if units.named and not (is_rushing and chosen is not None):
+        names = [unit_name(board.settings, board.dataset, index) for index in units.named]
+        figure.add(Role.MARKS, _names, plane=plane, units=units, names=names)
+
+
+def _is_uncovered(view: Viewport, scale: float, spots: Floats) -> Mask:
+    """By the caption, or by the controls that may float over the plane."""
+    x, y = spots.T / scale
+    is_in_corner = np.minimum(x, view.width / scale - x) < _BUTTON_WIDTH
+    is_under_button = is_in_corner & (y > view.height / scale - _BUTTON_BAND)
+    return np.asarray((y > _CAPTION_BAND) & ~is_under_button & ((x > _PALETTE[0]) | (y > _PALETTE[1])))
+
+
+def _tracks(
+    view: Viewport, scale: float, plane: Plane, lines: list[StraightLine], tag_aside: float
+) -> list[Track | None]:
+    """None for a line out of view. Names and handles keep off the points, the controls and other lines."""
+    taken = view.pixels(plane.points[:: len(plane.points) // 200 + 1])
+    if 0 < len(taken) <= MOST_NAMED:  # The points' names tend to stand on their outer corners.
+        taken = np.vstack([taken, taken + np.sign(taken - taken.mean(axis=0)) * 28 * scale])
+
+    segments = [boundary.clip(view, line)[1] for line in lines]
+    found: list[Track | None] = []
+
+    def clearest(segment: QLineF, wanted: float, aside: QPointF, shares: np.ndarray) -> QPointF:
+        nonlocal taken
+        start, way = segment.p1() + aside, segment.p2() - segment.p1()
+        spots = np.array([start.x(), start.y()]) + np.outer(shares, (way.x(), way.y()))
+        gaps = np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1, initial=70 * scale) / (70 * scale)
+        for index, other in enumerate(segments):
+            if other and other.length() and index != len(found):
+                across = (spots - other.p1().toTuple()) @ (other.dy(), -other.dx()) / other.length()
+                gaps = np.minimum(gaps, 0.3 + np.abs(across) / (50 * scale))
+        is_clear = view.holds(spots, -22 * scale) * 3.0 + _is_uncovered(view, scale, spots) * 2.0
+        best = spots[(is_clear + 2 * gaps - np.abs(shares - wanted)).argmax()]
+        taken = np.vstack([taken, best])
+        return QPointF(*best)
+
+    for line, segment in zip(lines, segments, strict=True):
+        firing = boundary.direction(view, line)
+        if segment is None or firing is None:
+            found.append(None)
+            continue
+        # From the lower end, whichever side fires, so that a flip moves nothing along the line.
+        low, high = sorted((segment.p1(), segment.p2()), key=lambda end: 0.1 * end.x() - end.y())
+        upward = QLineF(low, high)
+        first = clearest(upward, 0.2, QPointF(), _SHARES[:9])
+        second = clearest(upward, 0.8, QPointF(), _SHARES[12:])
+        tag = clearest(upward, 0.05, firing * (tag_aside * scale), _SHARES)
+        if firing.x() * upward.dy() > firing.y() * upward.dx():
+            found.append(Track(upward, firing, tag, (first, second)))
+        else:
+            found.append(Track(QLineF(high, low), firing, tag, (second, first)))
+    return found
+
+
+def _names(plotter: Plotter, plane: Plane, units: UnitLines, names: list[str]) -> None:
+    """A fixed unit's line is drawn with its name, and has ticks on the side where it fires."""
+    for index, track in units.tracks(plotter.view, plotter.scale, plane).items():
+        if units.chosen is None:
+            ticks = int(track.segment.length() / (16 * plotter.scale)) + 1
+            feet = [track.segment.pointAt(tick / ticks) for tick in range(ticks)]
+            painter = plotter.use(plotter.style.pen("weights", 1.5))
+            painter.drawLine(track.segment)
+            painter.drawLines([QLineF(foot, foot + track.firing * (7 * plotter.scale)) for foot in feet])
+        radius, is_chosen = TAG_RADIUS * plotter.scale, index == units.chosen
+        painter = plotter.use(plotter.style.pen("weights", 1), "weights" if is_chosen else "paper")
+        painter.drawEllipse(track.tag, radius, radius * 0.8)
+        name = names[units.named.index(index)]
+        plotter.obstacles.take(plotter.text(name, track.tag, "paper" if is_chosen else "weights", 18))
+
+
+def _segments(plotter: Plotter, lines: list[StraightLine]) -> list[QLineF]:
+    return [segment for line in lines if (segment := boundary.clip(plotter.view, line)[1])]
+
+
+def _dashed_lines(plotter: Plotter, lines: list[StraightLine]) -> None:
+    pen = plotter.style.pen(tinted(plotter.colours.weights, 0.75), 1.5, DASHED)
+    plotter.lines(_segments(plotter, lines), pen)
+
+
+def _faint_lines(plotter: Plotter, lines: list[StraightLine], opacity: float) -> None:
+    pen = plotter.style.pen(tinted(plotter.colours.weights, opacity), 1)
+    pen.setWidth(1 if plotter.is_raster else pen.width())  # Qt draws one-pixel lines many times quicker.
+    plotter.use(pen).drawLines(_segments(plotter, lines))

@@ -1,0 +1,55 @@
+"""Where the hidden units send the points, and the plane's grid."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from perceptron_app.plot.solid.projection import joined
+from perceptron_app.plot.viewport import round_step
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.runs.network import Network
+from perceptron_engine.runs.rule import Activation
+
+GRID_OPACITY = 0.6
+_MOST_CELLS, _NODES = 11, 33
+"""Across the points, and along each line of the grid."""
+
+
+def least_output(network: Network) -> int:
+    """The greatest is 1."""
+    return -1 if network.activation is Activation.TANH else 0
+
+
+def outputs_of(network: Network, samples: Samples) -> Floats:
+    """Those of fixed units are the samples' own features, which are exact."""
+    return samples.x if samples.map.is_hidden else network.hidden_outputs(samples.x)
+
+
+def _rules(values: Floats) -> Floats:
+    """Round numbers that span these values."""
+    low, high = float(values.min()), float(values.max())
+    step = round_step((high - low or abs(high) or 1) / _MOST_CELLS)
+    return np.arange(math.floor(low / step), math.ceil(high / step) + 1, dtype=float) * step
+
+
+@lru_cache(maxsize=1)
+def _flat_grid(plane: Plane) -> Floats:
+    """Paths over the points. A single feature has just its number line."""
+    rules = [_rules(plane.points[:, axis]) for axis in range(len(plane.axes))]
+    along = [np.linspace(each[0], each[-1], _NODES) for each in rules]
+    if len(rules) == 1:
+        return np.linspace(rules[0][0], rules[0][-1], 4 * _NODES).reshape(1, -1, 1)
+    level = np.stack(np.meshgrid(along[0], rules[1]), axis=-1)
+    upright = np.stack(np.meshgrid(rules[0], along[1], indexing="ij"), axis=-1)
+    return np.concatenate([level, upright])[:, :, np.argsort(plane.axes)]
+
+
+def bent_grid(network: Network, plane: Plane) -> Floats:
+    """As segments. None where steps send every place to a corner, or where the points lie off the plane."""
+    fits = len(plane.dataset) and plane.dataset.features == network.hidden.shape[1] - 1
+    if network.activation is Activation.STEP or plane.is_slice or not fits:
+        return np.empty((0, 2, len(network.hidden)))
+    return joined(network.hidden_outputs(_flat_grid(plane)))

@@ -1,0 +1,223 @@
+"""A learning network on the canvas, in the set-up line and in hidden space."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, QSizeF
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+
+from driver import LEFT
+from perceptron_app.features.train.canvas.gestures import Pointer
+from perceptron_app.features.train.canvas.handles import movable_tracks
+from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.features.train.hidden.lines import unit_lines
+from perceptron_app.features.train.hidden.strip import UnitStrip
+from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
+from perceptron_app.features.train.pictures import offered_pictures
+from perceptron_app.features.train.pictures.hidden_space import HiddenSpace
+from perceptron_app.features.train.setup_line import SetupLine
+from perceptron_app.plot.layers.blend import blend_of
+from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.presets import preset
+from perceptron_app.state.tempo import Haste
+from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Document
+from perceptron_engine.rules.network import NetworkLearner
+from perceptron_engine.runs.network import Network, activated
+from perceptron_engine.runs.rule import Activation
+
+
+def show(lab, board, count=None, pictures=("plane",), **settings):
+    """A board or a preset, by default at the end of its run."""
+    board = preset(board) if isinstance(board, str) else board
+    view, cursor = board.view.but(panel="log", pictures=pictures), board.cursor.but(count=count)
+    lab.bench.load(
+        Document(board=board.but(settings=board.settings.but(**settings), view=view, cursor=cursor))
+    )
+    lab.settle()
+
+
+def track(lab, unit):
+    return movable_tracks(Pointer(lab.bench, lab.canvas.viewport, lab.canvas.plot_style.scale))[unit]
+
+
+def drag(lab, start, *moves):
+    start = start.toPoint()
+    QTest.mousePress(lab.canvas, LEFT, pos=start)
+    for move in moves:
+        QTest.mouseMove(lab.canvas, start + QPoint(*move))
+        lab.settle()
+    QTest.mouseRelease(lab.canvas, LEFT, pos=start + QPoint(*moves[-1]))
+    lab.settle()
+
+
+def click(lab, pixel):
+    QTest.mouseClick(lab.canvas, LEFT, pos=pixel.toPoint())
+    lab.settle()
+
+
+def painted(lab, figure):
+    image = QImage(500, 500, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        figure.paint(painter, QSizeF(500, 500), lab.canvas.plot_style)
+    return lambda *place: image.pixelColor(figure.viewport(500, 500).pixel(*place).toPoint())
+
+
+def arguments(figure, name):
+    return [layer.arguments[name] for layer in figure.layers if name in layer.arguments]
+
+
+CROSS = {"hidden": (1, 0, "-0.25", 0, 1, "-0.25"), "w0": (1, "0.5")}
+"""The lines u = ¼ and v = ¼."""
+
+
+@pytest.mark.parametrize("activation", [Activation.TANH, Activation.LOGISTIC])
+def test_the_blend_is_the_output_even_far_from_the_origin(activation):
+    random, across, up = np.random.default_rng(1), 1e7 + np.linspace(-2, 2, 7), np.linspace(-2, 2, 5)
+    hidden = random.normal(size=(5, 3))
+    hidden[:, 2] -= 1e7 * hidden[:, 0]
+    network = Network(hidden, random.normal(size=6), activation)
+    blend = blend_of(network, Plane(Dataset.of([(0, 0)], [1]), (0, 1)))
+    outputs = activated(activation, blend.score(*np.meshgrid(across, up)))
+    wanted = outputs if activation is Activation.TANH else 2 * outputs - 1
+    assert np.allclose(np.tanh(blend.sums(across, up)), wanted, atol=1e-5)
+
+
+@pytest.mark.parametrize("haste", [Haste.NONE, Haste.STEPS])
+def test_the_shading_deepens_with_the_output(lab, haste):
+    show(lab, "spiral", 0, hidden=(1, 0, 0), w0=(2,))
+    bench = lab.bench
+    colour = painted(lab, train_figure(bench.board, bench.plane, bench.frame, haste=haste))
+    sure, unsure, against = (colour(u, -3.3) for u in (3.3, 0.2, -3.3))
+    assert sure.red() + 15 < unsure.red() < 250 and sure.blue() > sure.red()
+    assert against.red() > against.blue() + 30
+
+
+def test_a_click_chooses_a_unit_and_the_next_adds_a_point(lab):
+    show(lab, "xor-network", 0, **CROSS)
+    click(lab, track(lab, 1).tag)
+    assert (lab.bench.board.chosen_unit, len(lab.points)) == (1, 4)
+    lab.click_at(0.25, 0.75)
+    assert (lab.bench.board.chosen_unit, len(lab.points)) == (0, 4)
+    assert arguments(lab.canvas.figure, "lines") == [[StraightLine(-0.25, 0, 1)]]
+    lab.click_at(0.25, 0.75)
+    lab.click_at(1.5, 0.31)
+    assert (lab.bench.board.chosen_unit, len(lab.points)) == (0, 6)
+    assert lab.bench.board.settings.hidden[:3] == (1, 0, Fraction(-1, 4))
+
+
+def test_a_point_on_a_line_is_dragged_and_the_network_retrains(lab):
+    show(lab, "xor-network", 0, hidden=(1, 0, 0, 0, 1, 0, 1, 1, -1))
+    settings = lab.bench.board.settings
+    lab.drag((0, 1), (-0.2, 1.2), (-0.5, 1.5))
+    assert (lab.points[1], lab.bench.board.settings) == ((-0.5, 1.5, 1), settings)
+    lab.keys("End")
+    before = lab.bench.frame.weights
+    lab.drag((1, 1), (1.2, 1.2), (1.5, 1.5))
+    assert lab.bench.frame.at_end and lab.bench.frame.weights != before
+    assert np.sign(lab.canvas.figure.boundary.score(*lab.bench.plane.points.T)).tolist() == [-1, 1, 1, -1]
+
+
+def test_turning_a_learnt_line_makes_the_weights_on_show_the_start(lab):
+    show(lab, "ring-network")
+    learnt, before, steps = lab.bench.frame.weights, lab.bench.board.settings, len(lab.bench.history.past)
+    pivot, end = track(lab, 0).handles
+    drag(lab, end, *((9 * move, 0) for move in range(1, 13)))
+    settings, start = lab.bench.board.settings, lab.bench.frame.weights
+    assert (lab.bench.frame.updates, len(lab.bench.history.past)) == (0, steps + 1)
+    assert all((100 * value).denominator == 1 for value in (*settings.hidden, *settings.w0, settings.b0))
+    assert np.allclose(start.hidden[1:], learnt.hidden[1:], atol=0.01)
+    assert np.allclose(start.output, learnt.output, atol=0.005)
+    assert np.hypot(*start.hidden[0, :2]) == pytest.approx(np.hypot(*learnt.hidden[0, :2]), abs=0.015)
+    for pixel in (pivot, end + QPointF(108, 0)):
+        assert abs(start.hidden_scores(np.array(lab.canvas.viewport.place(pixel)))[0]) < 0.05
+    lab.keys("Ctrl+Z")
+    assert lab.bench.board.settings == before
+
+
+def test_dragging_a_dashed_line_chooses_it_and_slides_it(lab):
+    show(lab, "xor-network", 0, **CROSS)
+    lab.drag((0.6, 0.25), (0.6, 0.5), (0.7, 0.75))
+    settings = lab.bench.board.settings
+    assert (lab.bench.board.chosen_unit, settings.w0) == (1, (1, Fraction(1, 2)))
+    assert settings.hidden[:5] == (1, 0, Fraction(-1, 4), 0, 1)
+    assert settings.hidden[5] == pytest.approx(-0.75, abs=0.011)
+
+
+def test_the_keyboard_chooses_slides_and_flips_a_unit(lab):
+    show(lab, "xor-network", 0, **CROSS)
+    lab.keys("H", "H", "H", "H", "Shift+Up", "X")
+    *w, b = lab.bench.board.settings.hidden[3:]
+    assert (lab.bench.board.chosen_unit, w) == (1, [0, -1]) and 0.25 < b < 0.4
+
+
+def test_of_many_units_only_the_chosen_one_is_strong(lab):
+    show(lab, "spiral", 0)
+    lab.bench.look(unit=12)
+    units = unit_lines(lab.bench.board, lab.bench.plane, lab.bench.frame)
+    assert (len(units.lines), units.strong, units.named) == (20, [11], [11])
+    drag(lab, track(lab, 11).tag, (20, 20))
+    assert len(lab.bench.board.settings.hidden) == 60
+    lab.type_into(lab.find(UnitStrip).count, "64")
+    assert arguments(lab.canvas.figure, "lines") == []
+    assert not lab.button("One hidden unit more").isEnabled()
+
+
+def test_one_feature_slides_and_a_slice_keeps_the_other_weights(lab):
+    line = Dataset.of([(0,), (1,), (2,), (3,)], [1, -1, -1, 1])
+    show(lab, fitted_board(line, NetworkLearner(hidden=(2, -1, -2, 5)), {}), 0)
+    drag(lab, track(lab, 0).handles[0], (lab.pixel(1, 0).x() - lab.pixel(0, 0).x(), 30))
+    w, b = lab.bench.board.settings.hidden[:2]
+    assert w == 2 and b == pytest.approx(-3, abs=0.03)
+    show(lab, "han-kamber", 0)
+    drag(lab, track(lab, 0).handles[0], (0, 60))
+    turned = lab.bench.board.settings.hidden
+    assert turned[2] == Fraction(-1, 2) and turned[:2] != (Fraction(1, 5), Fraction(2, 5))
+    assert np.hypot(*map(float, turned[:2])) == pytest.approx(np.hypot(0.2, 0.4), abs=0.01)
+
+
+def test_the_set_up_counts_the_units_and_draws_another_start(lab):
+    show(lab, "xor-network", 0, b0=1, **CROSS)
+    assert lab.find(SetupLine).rule.text() == "Network · tanh"
+    assert lab.find(UnitStrip).count.text() == "2"
+    lab.click("Draw at random")
+    settings = lab.bench.board.settings
+    assert (settings.units, settings.seed, settings.hidden, settings.w0, settings.b0) == (2, 2, (), (), 0)
+    lab.click("One hidden unit more")
+    assert len(lab.bench.frame.weights.hidden) == 3
+    for _ in range(2):
+        lab.click("One hidden unit fewer")
+    assert not lab.button("One hidden unit fewer").isEnabled()
+    told = []
+    lab.bench.told.connect(told.append)
+    lab.type_into(lab.find(UnitStrip).count, "65")
+    assert (len(told), lab.find(UnitStrip).count.text()) == (1, "1")
+    assert list(lab.rule_form().findChild(FeatureChooser).options.values()) == ["Learnt by the hidden units"]
+
+
+def test_two_units_bend_the_grid_until_a_line_parts_the_points(lab):
+    show(lab, "negnevitsky", pictures=("plane", "hidden-space"))
+    network, figure = lab.bench.frame.weights, lab.find(HiddenSpace).widgets[0].figure
+    places, (grid,) = arguments(figure, "markers")[0].scatter.points, arguments(figure, "segments")
+    assert np.array_equal(places, network.hidden_outputs(lab.bench.plane.points))
+    assert np.sign(figure.boundary.score(*places.T)).tolist() == [-1, 1, 1, -1]
+    for place in places:  # The points are the corners of the grid.
+        assert np.abs(grid - place).sum(axis=2).min() < 1e-9
+
+
+@pytest.mark.parametrize("name", ["ring-network", "xor-two-layers"])
+def test_three_units_make_a_cube_that_turns(lab, name):
+    show(lab, name, pictures=("hidden-space",))
+    lab.type_into(lab.find(UnitStrip).count, "3")
+    assert "3d" not in offered_pictures(lab.bench.board)
+    view = lab.find(HiddenSpace).widgets[0]
+    before = view.grab().toImage()
+    QTest.mousePress(view, LEFT, pos=QPoint(200, 200))
+    QTest.mouseMove(view, QPoint(260, 200))
+    QTest.mouseRelease(view, LEFT, pos=QPoint(260, 200))
+    lab.settle()
+    assert lab.bench.board.view.turn != 24 and view.grab().toImage() != before
