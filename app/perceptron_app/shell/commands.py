@@ -20,7 +20,7 @@ from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.compare import compare_orders, open_comparing, stop_comparing
-from perceptron_app.features.train.hidden.strip import UnitEditor
+from perceptron_app.features.train.hidden.editor import UnitEditor
 from perceptron_app.features.train.other_order import can_reorder
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.pictures import shown_pictures

@@ -10,7 +10,7 @@ from perceptron_engine.base.numerals import exact
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.point_edits import points_of
 
-from .hidden.strip import UnitEditor
+from .hidden.editor import UnitEditor
 
 _PAN_SHARE = 0.1
 
