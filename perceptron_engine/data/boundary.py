@@ -128,6 +128,8 @@ class Blend(Curve):
     """A row for each: its weights across and up, and its constant."""
     output: Floats
     """A weight for each unit, and then the bias."""
+    is_pale: bool = False
+    """Under a crowd, whose faded markers must still show."""
     is_rough: bool = False
 
     def sums(self, across: Floats, up: Floats) -> Floats:

@@ -65,8 +65,10 @@ class Plane:
 
     def restrict_linear(self, w: Floats, b: float) -> StraightLine:
         """The boundary of the score w·x + b on this plane."""
-        u_weight, v_weight, *_ = (*(float(w[axis]) for axis in self.axes), 0.0, 0.0)
-        return StraightLine(float(w @ self.held + b), u_weight, v_weight)
+        v_weight = float(w[self.axes[1]]) if len(self.axes) > 1 else 0.0
+        return StraightLine(
+            float(w @ self.held + b if self.is_slice else b), float(w[self.axes[0]]), v_weight
+        )
 
     def restrict(self, weights: Floats, feature_map: FeatureMap) -> Boundary:
         """The boundary on this plane. `weights` are those of the mapped features, and then the bias."""

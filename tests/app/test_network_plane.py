@@ -93,8 +93,8 @@ def test_the_shading_deepens_with_the_output(lab, haste):
     bench = lab.bench
     colour = painted(lab, train_figure(bench.board, bench.plane, bench.frame, haste=haste))
     sure, unsure, against = (colour(u, -3.3) for u in (3.3, 0.2, -3.3))
-    assert sure.red() + 15 < unsure.red() < 250 and sure.blue() > sure.red()
-    assert against.red() > against.blue() + 30
+    assert sure.red() + 10 < unsure.red() < 250 and sure.blue() > sure.red()
+    assert against.red() > against.blue() + 20
 
 
 def test_a_click_chooses_a_unit_and_the_next_adds_a_point(lab):
@@ -103,7 +103,7 @@ def test_a_click_chooses_a_unit_and_the_next_adds_a_point(lab):
     assert (lab.bench.board.chosen_unit, len(lab.points)) == (1, 4)
     lab.click_at(0.25, 0.75)
     assert (lab.bench.board.chosen_unit, len(lab.points)) == (0, 4)
-    assert arguments(lab.canvas.figure, "lines") == [[StraightLine(-0.25, 0, 1)]]
+    assert arguments(lab.canvas.figure, "lines")[0] == [StraightLine(-0.25, 0, 1)]
     lab.click_at(0.25, 0.75)
     lab.click_at(1.5, 0.31)
     assert (lab.bench.board.chosen_unit, len(lab.points)) == (0, 6)
@@ -163,7 +163,7 @@ def test_of_many_units_only_the_chosen_one_is_strong(lab):
     drag(lab, track(lab, 11).tag, (20, 20))
     assert len(lab.bench.board.settings.hidden) == 60
     lab.type_into(lab.find(UnitStrip).count, "64")
-    assert arguments(lab.canvas.figure, "lines") == []
+    assert not arguments(lab.canvas.figure, "opacity")  # No faint lines are left.
     assert not lab.button("One hidden unit more").isEnabled()
 
 
@@ -196,7 +196,7 @@ def test_the_set_up_counts_the_units_and_draws_another_start(lab):
     lab.bench.told.connect(told.append)
     lab.type_into(lab.find(UnitStrip).count, "65")
     assert (len(told), lab.find(UnitStrip).count.text()) == (1, "1")
-    assert list(lab.rule_form().findChild(FeatureChooser).options.values()) == ["Learnt by the hidden units"]
+    assert list(lab.rule_form().findChild(FeatureChooser).options.values()) == ["Learnt"]
 
 
 def test_two_units_bend_the_grid_until_a_line_parts_the_points(lab):

@@ -99,6 +99,7 @@ class SetupLine(SetupPanel):
     def _fold(self) -> None:
         """The hidden units take a line of their own before the others are squeezed."""
         widths = [group.minimumSize().width() for group in self._groups] + [self._units.sizeHint().width()]
+        widths.append(self.rule.sizeHint().width() - self.rule.minimumSizeHint().width())
         fits = self._units.isHidden() or sum(widths) + self.look.px(2 * _GAP) <= self.width()
         direction = QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
         if direction != self._row.direction():

@@ -19,36 +19,37 @@ from . import contour
 
 _LEVELS = 127
 """Of colour, on each side."""
-_DEEPEST = 2.8
+_DEEPEST, _DEEPEST_IF_PALE = 2.8, 1.5
 """A sure output is this many times as strong as the shaded side of a line."""
 _EASING = 0.7
 """Below 1, so that a weak output still shows its side."""
 
 
-def blend_of(network: Network, plane: Plane) -> Blend:
+def blend_of(network: Network, plane: Plane, is_pale: bool = False) -> Blend:
     flat = network.on_plane(plane)
     units, output = flat.hidden, flat.output
     if network.activation is not Activation.TANH:  # The logistic of v is (1 + tanh(v / 2)) / 2.
         halves = output[:-1] / 2
         units, output = units / 2, np.append(halves, output[-1] + halves.sum()) / 2
-    return Blend(network.boundary(plane).score, units, output)
+    return Blend(network.boundary(plane).score, units, output, is_pale)
 
 
 @lru_cache(maxsize=4)
-def _colours(palette: Palette) -> np.ndarray:
+def _colours(palette: Palette, is_pale: bool) -> np.ndarray:
     """From an output of −1 to one of 1."""
     negative, paper, positive = (
         np.array(list(bytes.fromhex(name[1:])))
         for name in (palette.negative_side, palette.paper, palette.positive_side)
     )
     outputs = np.linspace(-1, 1, 2 * _LEVELS + 1)[:, np.newaxis]
-    shares = np.abs(outputs) ** _EASING * _DEEPEST
+    shares = np.abs(outputs) ** _EASING * (_DEEPEST_IF_PALE if is_pale else _DEEPEST)
     rows = paper + shares * (np.where(outputs > 0, positive, negative) - paper)
     return np.array([QColor(*row).rgb() for row in rows.round().astype(int).tolist()], np.uint32)
 
 
-def _image(sums: Floats, palette: Palette) -> QImage:
-    pixels = _colours(palette)[(np.tanh(np.nan_to_num(sums)) * _LEVELS + _LEVELS + 0.5).astype(np.intp)]
+def _image(sums: Floats, palette: Palette, is_pale: bool) -> QImage:
+    levels = (np.tanh(np.nan_to_num(sums)) * _LEVELS + _LEVELS + 0.5).astype(np.intp)
+    pixels = _colours(palette, is_pale)[levels]
     return QImage(pixels.tobytes(), sums.shape[1], sums.shape[0], QImage.Format.Format_RGB32).copy()
 
 
@@ -63,7 +64,7 @@ def _stretch(painter: QPainter, image: QImage, area: QRectF) -> None:
 def shade(plotter: Plotter, blend: Blend) -> None:
     """The whole view, from a pixel for each node of the boundary's grid."""
     view, cell = plotter.view, contour.cell_for(blend)
-    image = _image(contour.sums_of(view, blend), plotter.colours)
+    image = _image(contour.sums_of(view, blend), plotter.colours, blend.is_pale)
     across, down = contour.grid_of(view, cell)
     area = QRectF(across[0] - cell / 2, down[0] - cell / 2, len(across) * cell, len(down) * cell)
     if not plotter.is_raster:  # A file's reader may neither clip it nor smooth it.
@@ -79,4 +80,5 @@ def shade_strip(plotter: Plotter, blend: Blend, strip: QRectF) -> None:
     """Along a number line."""
     view = plotter.view
     across = view.left + (np.arange(round(view.width)) + 0.5) / view.zoom
-    when_painting(plotter.painter, _stretch, _image(blend.sums(across, np.zeros(1)), plotter.colours), strip)
+    image = _image(blend.sums(across, np.zeros(1)), plotter.colours, blend.is_pale)
+    when_painting(plotter.painter, _stretch, image, strip)

@@ -7,7 +7,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.hidden.editor import Grip, UnitEditor
-from perceptron_app.features.train.hidden.lines import TAG_RADIUS, Track, UnitLines, unit_lines, unit_name
+from perceptron_app.features.train.hidden.lines import (
+    TAG_RADIUS,
+    Track,
+    UnitLines,
+    planes_of,
+    unit_lines,
+    unit_name,
+)
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.grid import side_scores
@@ -110,7 +117,8 @@ def _lines(pointer: Pointer) -> UnitLines:
 def movable_tracks(pointer: Pointer) -> dict[int, Track]:
     """The named units in view, with their handles where the user left them if those are in view too."""
     view, editor = pointer.view, UnitEditor.of(pointer.bench)
-    found = _lines(pointer).tracks(view, pointer.scale, pointer.bench.plane) if editor.movable else {}
+    planes = planes_of(pointer.bench.board, pointer.bench.plane)
+    found = _lines(pointer).tracks(view, pointer.scale, planes) if editor.movable else {}
     for index, track in found.items():
         if places := editor.handles_left(index):
             first, second = (view.pixel(*place) for place in places)
@@ -198,18 +206,16 @@ def _line_at(pointer: Pointer, pixel: QPointF) -> int | None:
 
 
 def hold_at(pointer: Pointer, pixel: QPointF) -> Hold | None:
-    """The nearest handle or name within reach, or else a line. A point comes before what lies under it."""
+    """The nearest handle or name within reach, or else a line. A point comes before a line."""
     bench = pointer.bench
     if not UnitEditor.of(bench).movable:
         return None
     is_on_point, near = pointer.point_near(pixel) is not None, []
     for index, track in movable_tracks(pointer).items():
-        parts: list[tuple[QPointF, tuple[int, ...], float]] = []
+        parts: list[tuple[QPointF, tuple[int, ...], float]] = [(track.tag, (0, 1), TAG_RADIUS)]
         if _has_handles(pointer, index):
             reach = _HANDLE_RADIUS if is_on_point else _REACH
             parts += [(centre, (end,), reach) for end, centre in enumerate(track.handles)]
-        if not (is_on_point and bench.board.settings.learns_hidden_units):
-            parts.append((track.tag, (0, 1), TAG_RADIUS))
         for centre, ends, most in parts:
             if (distance := QLineF(centre, pixel).length()) <= most * pointer.scale:
                 near.append((distance, Grip(index, ends)))

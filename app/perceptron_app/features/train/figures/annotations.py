@@ -163,7 +163,7 @@ class OneBoundary:
         frame = self._frame
         found: Boundary
         if isinstance(weights, Network):
-            found = blend_of(weights, self._plane)
+            found = blend_of(weights, self._plane, is_pale=len(frame.samples) > MOST_RINGED)
         else:
             found = presenter_of(frame.settings).boundary(weights, frame.samples, self._plane) or _NO_LINE
         return contour.rough(found) if self._is_rough else found

@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
-from perceptron_app.features.train.hidden.lines import add_unit_lines
+from perceptron_app.features.train.hidden.lines import UnitLines, add_unit_lines, add_unit_names, unit_lines
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
@@ -112,8 +112,11 @@ def train_figure(
     if lines and are_lines_under:
         lines.add_lines(figure)
         add_readings(figure, overlays.readings, is_number_line)
-    if not (of_tab and board.settings.learns_hidden_units):
-        add_unit_lines(figure, board, plane, frame, is_rushing=haste is Haste.STEPS)
+    learns = board.settings.learns_hidden_units
+    units = UnitLines([]) if learns and of_tab else unit_lines(board, plane, frame)
+    add_unit_lines(figure, units)
+    if not learns:
+        add_unit_names(figure, board, plane, units)
     if overlays.hulls:
         figure.add(Role.MARKS, proof.hulls, corners=overlays.hulls)
     if isinstance(verdict, Separable):
@@ -139,6 +142,8 @@ def train_figure(
         add_readings(figure, overlays.readings, is_number_line)
     if verdict:
         _add_witnesses(figure, board, plane, verdict, layers)
+    if learns and haste is not Haste.STEPS:  # The names of moving lines would only jump about.
+        add_unit_names(figure, board, plane, units)
     marks.add_raised(figure, scatter, tested)
     if judged and board.cell:
         _add_cell(figure, plane, notes.test, judged.points(*board.cell))

@@ -1,7 +1,7 @@
 """The canvas while steps rush by in a crowd: the boundary moves over kept images, with few other marks."""
 
 from perceptron_app.features.train.emphasis import haloed
-from perceptron_app.features.train.hidden.lines import add_unit_lines
+from perceptron_app.features.train.hidden.lines import add_unit_lines, unit_lines
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.state.computations import Overlays
@@ -65,7 +65,7 @@ def rushing_figure(
     )
     figure = Figure(board.view.bounds, stretch=board.view.stretch)
     figure.add(Role.BOUNDARY, crowd.ground_by_side, boundary=lines.current, ground=ground)
-    add_unit_lines(figure, board, plane, frame, is_rushing=True)
+    add_unit_lines(figure, unit_lines(board, plane, frame))
     figure.add(Role.BOUNDARY, boundary.line, boundary=lines.current)
     lines.add_pocket(figure)
     add_readings(figure, overlays.readings, is_number_line=False)

@@ -28,7 +28,7 @@ from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 
 from .lines import unit_name
-from .outputs import GRID_OPACITY, bent_grid, least_output
+from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output
 
 _inputs = lru_cache(maxsize=2)(partial(Space, upright=Upright.FEATURE, axes=(0, 1)))  # Two may be compared.
 
@@ -90,11 +90,7 @@ def cube_figure(results: Results, display: Display) -> Figure:
     add_points(scene, space, frame, layers, halos=display.halos)
     _name_edges(scene, [unit_name(frame.settings, samples.dataset, unit) for unit in range(3)], low)
     if Layer.READOUT in layers:
-        note = (
-            tr("The units bend the plane’s grid.")
-            if len(grid)
-            else tr("Each point is at its three units’ outputs.")
-        )
+        note = bending_note(samples) if len(grid) else tr("Each point is at its three units’ outputs.")
         if not is_in_view and network.output[:-1].any():
             note = tr("The plane passes outside the picture.")
         scene.caption = captions.caption(tr("Hidden space"), [note, *captions.sampling(space)], box)

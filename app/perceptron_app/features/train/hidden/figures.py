@@ -30,7 +30,7 @@ from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 
 from .lines import unit_name
-from .outputs import GRID_OPACITY, bent_grid, least_output, outputs_of
+from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output, outputs_of
 
 _SQUARE, _AXIS, _TIP = (-0.72, -0.72, 1.65, 2.0), -0.52, 1.35
 """The view, and where the axes stand and end, in sides of the square. Its corners need room for names."""
@@ -128,7 +128,7 @@ def _square(
     if is_shared:
         detail = tr("Both classes share a corner, so no line can part them.")
     elif len(grid):
-        detail = tr("The units bend the plane’s grid.")
+        detail = bending_note(samples)
     else:
         detail = tr("Each point is at its two units’ outputs.")
     if not is_fixed:  # It stays put, however the line turns.

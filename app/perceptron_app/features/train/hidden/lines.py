@@ -61,10 +61,10 @@ class UnitLines(NamedTuple):
         is_dashed = self.chosen is not None and len(self.lines) <= _MOST_DASHED
         return list(range(len(self.lines))) if is_dashed else self.named
 
-    def tracks(self, view: Viewport, scale: float, plane: Plane) -> dict[int, Track]:
+    def tracks(self, view: Viewport, scale: float, planes: tuple[Plane, ...]) -> dict[int, Track]:
         """Of the named units that are in view."""
         lines = [self.lines[index] for index in self.named]
-        found = _tracks(view, scale, plane, lines, _TAG_ASIDE if self.chosen is None else 0)
+        found = _tracks(view, scale, planes, lines, _TAG_ASIDE if self.chosen is None else 0)
         return {index: track for index, track in zip(self.named, found, strict=True) if track}
 
 
@@ -98,11 +98,13 @@ def unit_name(settings: Learner, dataset: Dataset, index: int) -> str:
     return maths(Notation(settings).feature(settings.feature_map(dataset.features), index))
 
 
-def add_unit_lines(
-    figure: Figure, board: Board, plane: Plane, frame: AnyFrame | None, is_rushing: bool
-) -> None:
-    """While steps rush by, the names of moving lines would only jump about."""
-    units = unit_lines(board, plane, frame)
+def planes_of(board: Board, plane: Plane) -> tuple[Plane, ...]:
+    """Of the training points, and of any test points."""
+    return (plane, plane.beside(board.test)) if board.test else (plane,)
+
+
+def add_unit_lines(figure: Figure, units: UnitLines) -> None:
+    """Named fixed units have theirs drawn with their names."""
     lines, chosen = units
     others = [line for index, line in enumerate(lines) if index != chosen]
     if len(units.strong) < len(lines) <= _MOST_DRAWN:
@@ -111,9 +113,12 @@ def add_unit_lines(
         figure.add(Role.MARKS, _dashed_lines, lines=others)
     if chosen is not None:
         figure.add(Role.MARKS, boundary.line, boundary=lines[chosen], role="weights", width=2.5)
-    if units.named and not (is_rushing and chosen is not None):
+
+
+def add_unit_names(figure: Figure, board: Board, plane: Plane, units: UnitLines) -> None:
+    if units.named:
         names = [unit_name(board.settings, board.dataset, index) for index in units.named]
-        figure.add(Role.MARKS, _names, plane=plane, units=units, names=names)
+        figure.add(Role.MARKS, _names, planes=planes_of(board, plane), units=units, names=names)
 
 
 def _is_uncovered(view: Viewport, scale: float, spots: Floats) -> Mask:
@@ -125,10 +130,10 @@ def _is_uncovered(view: Viewport, scale: float, spots: Floats) -> Mask:
 
 
 def _tracks(
-    view: Viewport, scale: float, plane: Plane, lines: list[StraightLine], tag_aside: float
+    view: Viewport, scale: float, planes: tuple[Plane, ...], lines: list[StraightLine], tag_aside: float
 ) -> list[Track | None]:
     """None for a line out of view. Names and handles keep off the points, the controls and other lines."""
-    taken = view.pixels(plane.points[:: len(plane.points) // 200 + 1])
+    taken = view.pixels(np.vstack([plane.points[:: len(plane.points) // 200 + 1] for plane in planes]))
     if 0 < len(taken) <= MOST_NAMED:  # The points' names tend to stand on their outer corners.
         taken = np.vstack([taken, taken + np.sign(taken - taken.mean(axis=0)) * 28 * scale])
 
@@ -167,9 +172,9 @@ def _tracks(
     return found
 
 
-def _names(plotter: Plotter, plane: Plane, units: UnitLines, names: list[str]) -> None:
+def _names(plotter: Plotter, planes: tuple[Plane, ...], units: UnitLines, names: list[str]) -> None:
     """A fixed unit's line is drawn with its name, and has ticks on the side where it fires."""
-    for index, track in units.tracks(plotter.view, plotter.scale, plane).items():
+    for index, track in units.tracks(plotter.view, plotter.scale, planes).items():
         if units.chosen is None:
             ticks = int(track.segment.length() / (16 * plotter.scale)) + 1
             feet = [track.segment.pointAt(tick / ticks) for tick in range(ticks)]

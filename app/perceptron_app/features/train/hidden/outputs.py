@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from perceptron_app.i18n import tr
 from perceptron_app.plot.solid.projection import joined
 from perceptron_app.plot.viewport import round_step
 from perceptron_engine.data.dataset import Floats
@@ -45,6 +46,12 @@ def _flat_grid(plane: Plane) -> Floats:
     level = np.stack(np.meshgrid(along[0], rules[1]), axis=-1)
     upright = np.stack(np.meshgrid(rules[0], along[1], indexing="ij"), axis=-1)
     return np.concatenate([level, upright])[:, :, np.argsort(plane.axes)]
+
+
+def bending_note(samples: Samples) -> str:
+    if samples.dataset.features == 1:
+        return tr("The units bend the number line.")
+    return tr("The units bend the plane’s grid.")
 
 
 def bent_grid(network: Network, plane: Plane) -> Floats:

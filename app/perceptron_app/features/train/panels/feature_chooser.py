@@ -54,7 +54,7 @@ class FeatureChooser(Chooser):
     def _refresh(self) -> None:
         settings = self._bench.board.settings
         learns = settings.learns_hidden_units
-        options = {Lift.NONE: tr("Learnt by the hidden units")} if learns else lift_names()
+        options = {Lift.NONE: tr("Learnt")} if learns else lift_names()
         if options != self.options:
             self.set_options(options)
         self.setEnabled(not learns)
