@@ -16,10 +16,10 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Dataset, Floats, Mask
 from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame, network_of
-from perceptron_engine.rules.network import NetworkLearner
-from perceptron_engine.runs.network import Network
+from perceptron_engine.runs.network import Network, NetworkRule
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.run import Learner
 
@@ -70,12 +70,12 @@ class UnitLines(NamedTuple):
 
 def shown_network(board: Board, frame: AnyFrame | None) -> Network | None:
     """A learning one. Its start comes from the settings, so that a dragged line need not wait for the run."""
-    settings = board.settings
-    if not isinstance(settings, NetworkLearner):
+    settings, rule = board.settings, board.settings.rule
+    if not isinstance(rule, NetworkRule):
         return None
     if board.cursor.count == 0 and settings.hidden and not (frame and frame.updates):
         try:
-            return settings.start_network(board.dataset)
+            return rule.start(Samples(board.dataset))
         except Refusal:
             return None
     network = network_of(frame) if frame and frame.settings.learns_hidden_units else None

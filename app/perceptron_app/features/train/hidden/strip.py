@@ -11,8 +11,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import parse_whole
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data import features
-from perceptron_engine.rules import network
+from perceptron_engine.data.features import MAX_UNITS
 
 from .editor import UnitEditor
 
@@ -90,7 +89,8 @@ class UnitStrip(SetupPanel):
             part.setSizePolicy(policy)
             part.setVisible(seed is not None)
         self._fewer.setEnabled(count > 1)
-        self._more.setEnabled(count < (network if settings.learns_hidden_units else features).MAX_UNITS)
+        is_full = settings.refusal_of(units=count + 1) if settings.learns_hidden_units else count >= MAX_UNITS
+        self._more.setEnabled(not is_full)
         self.draw.setToolTip(
             tr("Draw another start, from the next seed")
             if settings.learns_hidden_units
