@@ -34,6 +34,11 @@ class Cursor(Record, frozen=True, kw_only=True):
             changes.setdefault("is_back", False)
         return super().but(**changes)
 
+    @property
+    def pace(self) -> dict[str, Any]:
+        """The fields that say how it steps."""
+        return {"stride": self.stride, "in_two_beats": self.in_two_beats}
+
     def visit(self, run: AnyRun) -> int:
         return run.visits if self.count is None else run.place(self.unit, self.count)
 

@@ -80,7 +80,7 @@ def _on_new_points(board: Board, dataset: Dataset) -> Board:
         view = view.but(pictures=("pictures",))
     elif not board.dataset.picture_side:
         view = view.but(pictures=board.view.pictures)
-    cursor = Cursor(stride=board.cursor.stride, in_two_beats=board.cursor.in_two_beats)
+    cursor = Cursor(**board.cursor.pace)
     fresh = Board(settings=board.settings, rival=board.rival, dataset=dataset, cursor=cursor)
     return fresh.with_points(dataset).but(view=view.but(panel=board.view.panel))
 

@@ -32,7 +32,7 @@ class Tabs(QFrame):
         """Of the pages on offer, the first `most` stand in the row, and so does the open one."""
         super().__init__()
         self.setObjectName("tabs")
-        self._pages, self._keys, self._choose, self._most = pages, list(pages), on_choice, most
+        self._pages, self._keys, self._choose, self._most = dict(pages), list(pages), on_choice, most
         self._offered, self._open = self._keys, self._keys[0]
         self._built: dict[Any, QWidget] = {}
         self._under_more: list[Any] = []
@@ -53,6 +53,11 @@ class Tabs(QFrame):
     def offer(self, keys: Collection[Any]) -> None:
         """Hide the other pages."""
         self._offered = [key for key in self._keys if key in keys]
+        self._arrange()
+
+    def rename(self, key: Any, title: str) -> None:
+        self._pages[key] = title, self._pages[key][1]
+        self.bar.setTabText(self._keys.index(key), literal(title))
         self._arrange()
 
     def show_page(self, key: Any) -> QWidget:

@@ -102,6 +102,7 @@ class Workbench(QObject):
         self.open_set: OpenSet | None = None
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
         """The last page of the user's own work with a plot on it."""
+        self._loaded_pace = Cursor().pace
         self.is_sheet_open = False
         """Whether the page shows its settings."""
         self.tool = Tool.ADD
@@ -198,16 +199,17 @@ class Workbench(QObject):
     def load_board(self, board: Board) -> None:
         """Put other points on the canvas. The panel, weight space, layers, step size and practice stay.
 
-        Proofs does not, since it hides the steps.
+        Proofs does not, since it hides the steps. A preset's own step size holds only for that preset.
         """
         keeps_panel = board.view.panel == "log" and self.board.view.panel != "proofs"
         panel = self.board.view.panel if keeps_panel else board.view.panel
         keeps_pictures = "weight-space" in self.board.view.pictures and not board.dataset.picture_side
         pictures = self.board.view.pictures if keeps_pictures else board.view.pictures
         view = board.view.but(panel=panel, layers=self.board.view.layers, pictures=pictures)
-        cursor = board.cursor.but(
-            stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats
-        )
+        cursor, own_pace = board.cursor, board.cursor.pace
+        if own_pace == Cursor().pace and self.board.cursor.pace != self._loaded_pace:
+            cursor = cursor.but(**self.board.cursor.pace)
+        self._loaded_pace = own_pace
         board = board.but(view=view, cursor=cursor)
         if self.board.is_practising:
             board = board.with_practice(Attempt())
@@ -255,7 +257,7 @@ class Workbench(QObject):
     def seek(self, cursor: Cursor) -> None:
         before, board = self.board.cursor, self.board.but(cursor=cursor)
         if board.cursor != before:
-            keeps_stride = (cursor.stride, cursor.in_two_beats) == (before.stride, before.in_two_beats)
+            keeps_stride = cursor.pace == before.pace
             is_step = keeps_stride and not board.is_asking  # In practice it also changes the question.
             self._set(self.document.but(board=board), _Change.STEP if is_step else _Change.OTHER)
 

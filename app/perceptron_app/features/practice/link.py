@@ -15,10 +15,11 @@ class PracticeLink(SetupPanel):
         self.setLayout(row(self.button))
 
     def inputs(self) -> object:
-        return Practice.of(self.bench).is_on
+        return Practice.of(self.bench).is_on, self.bench.board.settings.rule.is_on_floats
 
     def refresh(self) -> None:
         is_on = Practice.of(self.bench).is_on
+        self.button.setVisible(is_on or not self.bench.board.settings.rule.is_on_floats)
         self.button.setText(tr("Leave") if is_on else tr("Let me try"))
         self.button.setToolTip(
             tr("Leave practice. Your answers are kept")

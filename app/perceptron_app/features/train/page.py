@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSplitter, QWidget
 
 from perceptron_app.controls.basic import box, column, lay_own_paper, split
 from perceptron_app.controls.panel import SetupPanel
@@ -14,10 +14,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import panel_of, view_tabs
 from perceptron_app.views.view import View
-from perceptron_engine.data.features import Lift
 
 from .canvas_area import CanvasArea
-from .hidden.strip import UnitStrip
 from .panels.data_strip import DataStrip
 from .panels.step_card import StepCard
 from .panels.transport import Transport
@@ -89,12 +87,11 @@ class TrainPage(SetupPanel):
     ) -> None:
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), view_tabs(bench, TABS), lambda panel: bench.look(panel=panel))
-        pictures, self._units = CanvasArea(bench), UnitStrip(bench)
+        pictures = CanvasArea(bench)
         left = column(
             SetupLine(bench),
             DataStrip(bench, change_columns),
             (pictures, 1),
-            self._units,
             Transport(bench),
             gap=10,
         )
@@ -103,14 +100,18 @@ class TrainPage(SetupPanel):
         self._right = split(Qt.Orientation.Vertical, {cards: 48, tabs: 52})
         words = WordsOrSheet(bench, self._right, tr("The rule"), partial(_rule_sheet, bench))
         self.setLayout(page_layout(box(left, ""), words))
+        self._columns = self.findChildren(QSplitter, options=Qt.FindChildOption.FindDirectChildrenOnly)[0]
         self.setFocusProxy(pictures)
-        self._is_asking = False
+        self._is_asking = self._has_network = False
         self.refresh()
 
     def refresh(self) -> None:
         if self.bench.board.is_asking != self._is_asking:  # A question's fields need more room.
             self._is_asking = self.bench.board.is_asking
             self._right.setSizes([6400, 3600] if self._is_asking else [4800, 5200])
+        if self.bench.board.settings.learns_hidden_units != self._has_network:  # So do its sums and wires.
+            self._has_network = not self._has_network
+            self._columns.setSizes([5000, 5000] if self._has_network else [6500, 3500])
+            self.tabs.rename("neuron", tr("Network") if self._has_network else TABS["neuron"].title())
         self.tabs.offer(offered_tabs(self.bench.board))
         self.tabs.show_page(shown_tab(self.bench.board).id)
-        self._units.setVisible(self.bench.board.settings.lift is Lift.HIDDEN)

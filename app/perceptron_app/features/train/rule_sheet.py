@@ -80,8 +80,9 @@ class RuleSheet(SetupPanel):
         form = RecordForm(lambda: self.bench.board.settings, self._change, self._companions)
         titles = {each: tr(each.title) for each in LEARNERS.values()}
         form.add_switch(tr("Learner"), titles, kind, self._switch).objection = self._objection
-        form.add_control(tr("Features"), FeatureChooser(self.bench))
-        form.add_control(tr("Book"), BookSelector(self.bench))
+        if not kind.learns_hidden_units:
+            form.add_control(tr("Features"), FeatureChooser(self.bench))
+            form.add_control(tr("Book"), BookSelector(self.bench))
         headings = {}
         for text, group in groupby(on_the_sheet(kind), lambda each: _headings().get(each.parameter.section)):
             fields = list(group)
@@ -99,6 +100,8 @@ class RuleSheet(SetupPanel):
         board = self.bench.board
         if type(board.settings) is not kind:
             settings = switched(board.settings, kind).suited_to(board.dataset)
+            if kind.learns_hidden_units and board.view.panel == "log":
+                board = board.but(view=board.view.but(panel="neuron"))
             self.bench.edit_board(board.with_settings(settings))
 
     def _companions(self, key: str, value: Any) -> dict[str, Any]:

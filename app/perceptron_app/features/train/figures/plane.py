@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
-from perceptron_app.features.train.hidden.figures import add_unit_lines
+from perceptron_app.features.train.hidden.lines import UnitLines, add_unit_lines, add_unit_names, unit_lines
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
@@ -75,6 +75,8 @@ def train_figure(
     layers = board.shown_layers & _NOT_OF_THE_RUN if of_tab else board.shown_layers
     if board.settings.hidden and board.settings.has_line:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
+    if board.settings.learns_hidden_units:  # The dashed lines are the units'.
+        layers = layers - {Layer.PREVIOUS}
     if has_discs:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
     if haste is Haste.STEPS and not names_all:
@@ -110,7 +112,11 @@ def train_figure(
     if lines and are_lines_under:
         lines.add_lines(figure)
         add_readings(figure, overlays.readings, is_number_line)
-    add_unit_lines(figure, board, plane)
+    learns = board.settings.learns_hidden_units
+    units = UnitLines([]) if learns and of_tab else unit_lines(board, plane, frame)
+    add_unit_lines(figure, units)
+    if not learns:
+        add_unit_names(figure, board, plane, units)
     if overlays.hulls:
         figure.add(Role.MARKS, proof.hulls, corners=overlays.hulls)
     if isinstance(verdict, Separable):
@@ -136,6 +142,8 @@ def train_figure(
         add_readings(figure, overlays.readings, is_number_line)
     if verdict:
         _add_witnesses(figure, board, plane, verdict, layers)
+    if learns and haste is not Haste.STEPS:  # The names of moving lines would only jump about.
+        add_unit_names(figure, board, plane, units)
     marks.add_raised(figure, scatter, tested)
     if judged and board.cell:
         _add_cell(figure, plane, notes.test, judged.points(*board.cell))

@@ -19,6 +19,7 @@ from perceptron_app.features.train.words.log_pieces import pieces_of
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.spots import Spot, box_spot, word_spot
+from perceptron_app.state.tempo import Haste
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import first_few, maths, small
 from perceptron_app.text.targets import EVERY_INPUT, Target
@@ -82,14 +83,17 @@ class LogModel(QAbstractTableModel):
         self.maths_font.setItalic(True)
         self.bold_font = style.font(bold=True)
 
-    def follow(self, frame: AnyFrame | None, hides_future: bool, is_asking: bool = False) -> None:
+    def follow(self, frame: AnyFrame | None, hides_future: bool, is_asking: bool, is_dragged: bool) -> None:
         """Practice asks for the dual form's w at the end, so until then the log has none."""
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
         is_other_run = (frame and frame.run) is not (self.log and self.log.run)
         if has_spoilers or is_other_run or is_asking != self.is_asking:
             self.is_asking = is_asking
             log = WeightLog(frame.run, tr, alpha_alone=is_asking) if frame else None
+            level = self._detail_level
             self._reset(log, frame.updates + 1 if frame else 0)
+            if is_dragged and frame and frame.run.is_on_floats:  # They would need as much shortening again.
+                self._detail_level = level
         elif frame and frame.updates >= self._rows:
             self.beginInsertRows(tables.ROOT, self._rows, frame.updates)
             self._rows = frame.updates + 1
@@ -310,7 +314,10 @@ class WeightLogPanel(Panel):
 
     def refresh(self) -> None:
         model, log = self.model, self.model.log
-        model.follow(self.bench.frame, self.bench.playback.hides_future, self.bench.board.is_asking)
+        is_dragged = self.bench.tempo.haste is Haste.DRAG
+        model.follow(
+            self.bench.frame, self.bench.playback.hides_future, self.bench.board.is_asking, is_dragged
+        )
         self.table.viewport().update()
         if model.log:
             self._show_current_row()
