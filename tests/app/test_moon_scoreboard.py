@@ -100,7 +100,7 @@ def test_a_descent_plays_and_has_its_studies_or_says_why_not(interlocked, name, 
     assert "about the book’s perceptron" in lab.words
 
 
-@pytest.mark.parametrize("learner", ["adaline", "logistic"])
+@pytest.mark.parametrize("learner", ["adaline", "logistic", "network"])
 def test_train_repeats_the_run(interlocked, learner):
     lab = interlocked
     lab.tab("Learners")
