@@ -26,7 +26,7 @@ from perceptron_engine.runs.units import exact_scores
 
 from .ledger import Ledger
 
-_SETTLED = 1e-10
+SETTLED = 1e-10
 _NARROW = 16
 _UNCOMPILED_WORK = 60_000
 """Multiplications. A run this short does not wait for the compiler."""
@@ -134,7 +134,7 @@ class Descent:
         return Stop.SETTLED if self._is_still(before, weights) and self._schedule.covers_all(epoch) else None
 
     def _is_still(self, before: Floats, after: Floats) -> bool:
-        return bool(np.abs(after - before) @ self.sizes <= _SETTLED * (np.abs(after) @ self.sizes))
+        return bool(np.abs(after - before) @ self.sizes <= SETTLED * (np.abs(after) @ self.sizes))
 
     def _epoch_length(self, epoch: int) -> int:
         if not self._visits_one_point:

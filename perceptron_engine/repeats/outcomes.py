@@ -7,15 +7,18 @@ from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.fast.many_runs import ManyRuns, line_loop_for
+from perceptron_engine.fast.many_runs import Ended, ManyRuns, line_loop_for
+from perceptron_engine.fast.whole_descent import whole_descent
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.readings import errors_of, samples_for
+from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import AnyRun, Learner, Stop
 
 from .plan import START_STEPS, Drawn, Plan, Vary, random_start, with_random_start
 from .square import disagreement
 
 _RUNS_WORTH_COMPILING = 300
+_DESCENTS_WORTH_COMPILING = 30
 
 
 class Outcome(NamedTuple):
@@ -30,6 +33,8 @@ class Outcome(NamedTuple):
     """The final w and b, if the learner has a line."""
     error: float | None
     """The share of the test points, or else of the labelled square, that the final weights get wrong."""
+    is_clean: bool
+    """Whether it ends with no training point wrong, as a run may that never converges."""
 
     @property
     def updates(self) -> int:
@@ -53,7 +58,9 @@ def outcome_of(run: AnyRun, points: Drawn) -> Outcome:
         error: float | None = len(errors_of(model, samples_for(run, points.test))) / len(points.test)
     else:
         error = _share_of_square(line, points, run.settings)
-    return Outcome(run.samples, run.stop, run.visits, run.last_update_visit, run.epoch_updates, line, error)
+    is_clean = run.stop is Stop.CONVERGED or not len(model.mistakes(run.samples))
+    counts = run.visits, run.last_update_visit, run.epoch_updates
+    return Outcome(run.samples, run.stop, *counts, line, error, is_clean)
 
 
 class Runner:
@@ -62,6 +69,7 @@ class Runner:
     def __init__(self, settings: Learner, runs: int, varies_start: bool = False) -> None:
         self._settings, self._varies_start = settings, varies_start
         self._kind, self._is_long = line_loop_for(settings), runs >= _RUNS_WORTH_COMPILING
+        self._descends_at_once = runs >= _DESCENTS_WORTH_COMPILING and isinstance(settings.rule, GradientRule)
         self._many: ManyRuns | None = None
         self._last: tuple[Dataset, Samples, Samples | None] | None = None
 
@@ -72,30 +80,47 @@ class Runner:
         settings = self._settings.but(seed=seed)
         if self._varies_start:
             settings = with_random_start(settings, points.dataset)
+        if self._descends_at_once and (outcome := self._descended(points, settings)):
+            return outcome
         return outcome_of(train(points.dataset, settings, progress), points)
+
+    def _samples(self, points: Drawn) -> tuple[Samples, Samples | None]:
+        """The training and the test points."""
+        if not self._last or self._last[0] is not points.dataset:
+            settings = self._settings
+            test = Samples(points.test, settings.lift, settings.hidden) if points.test else None
+            self._last = points.dataset, settings.samples_of(points.dataset), test
+        return self._last[1:]
 
     def _compiled(self, points: Drawn, seed: int) -> Outcome | None:
         settings, kind = self._settings, self._kind
         if not kind or not (self._is_long or kind.loop.is_built) or not kind.loop.is_compiled:
             return None
-        if not self._last or self._last[0] is not points.dataset:
-            test = Samples(points.test, settings.lift, settings.hidden) if points.test else None
-            self._last = points.dataset, settings.samples_of(points.dataset), test
-        _, samples, test = self._last
+        samples, _ = self._samples(points)
         self._many = self._many or ManyRuns(kind, settings, samples)
         start = None
         if self._varies_start:
             start = random_start(seed, samples.features, settings.bias) / START_STEPS, START_STEPS
-        if not (ended := self._many.run(samples, seed, start, points.places)):
+        ended = self._many.run(samples, seed, start, points.places)
+        return self._judged(ended, points, ended.stop is Stop.CONVERGED) if ended else None
+
+    def _descended(self, points: Drawn, settings: Learner) -> Outcome | None:
+        samples, _ = self._samples(points)
+        ended = whole_descent(samples, settings)
+        if ended is None or (wrong := ended.errors_on(samples)) is None:
             return None
+        return self._judged(ended, points, is_clean=not wrong)
+
+    def _judged(self, ended: Ended, points: Drawn, is_clean: bool) -> Outcome | None:
+        samples, test = self._samples(points)
         if test is None:
-            error = _share_of_square(ended.weights, points, settings)
+            error = _share_of_square(ended.weights, points, self._settings)
         elif (wrong := ended.errors_on(test)) is not None:
             error = wrong / len(test)
         else:
             return None
         counts = ended.visits, ended.last_update_visit, ended.epoch_updates
-        return Outcome(samples, ended.stop, *counts, ended.weights, error)
+        return Outcome(samples, ended.stop, *counts, ended.weights, error, is_clean)
 
 
 def outcomes(plan: Plan, runs: int, progress: Progress = unwatched) -> Iterator[Outcome]:

@@ -50,6 +50,7 @@ class _Figures(NamedTuple):
     epochs: int
     line: Floats | None
     error: float | None
+    is_clean: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,8 @@ class Trials:
     """The final w and b as a row of floats, for a learner that has a line."""
     errors: Floats | None
     """The share of the test points, or else of a labelled square, that the final weights get wrong."""
+    clean_count: int
+    """How many end with no training point wrong, whether or not they converged."""
 
     @classmethod
     def of(cls, plan: Plan, runs: int, made: Sequence[_Figures]) -> "Trials":
@@ -81,6 +84,7 @@ class Trials:
             tuple(each.stop for each in made),
             None if made[0].line is None else np.array([each.line for each in made]),
             None if made[0].error is None else np.array([each.error for each in made]),
+            sum(each.is_clean for each in made),
         )
 
     def __len__(self) -> int:
@@ -127,7 +131,11 @@ def in_batches(plan: Plan, runs: int, progress: Progress = unwatched) -> Iterato
     made: list[_Figures] = []
     due, shown = time.monotonic() + _BATCH_SECONDS, 0
     for outcome in outcomes(plan, runs, progress):
-        made.append(_Figures(outcome.stop, outcome.updates, outcome.epochs, outcome.line, outcome.error))
+        made.append(
+            _Figures(
+                outcome.stop, outcome.updates, outcome.epochs, outcome.line, outcome.error, outcome.is_clean
+            )
+        )
         # Each batch is a twentieth larger, so that building the arrays stays a small part of the work.
         if len(made) == runs or (20 * len(made) > 21 * shown and time.monotonic() > due):
             yield Trials.of(plan, runs, made)

@@ -47,12 +47,18 @@ def draw_square(points: int, seed: int) -> Drawn:
             return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target, places=_PLACES)
 
 
+def with_room_to_converge(settings: Learner, points: int) -> Learner:
+    """A far higher epoch limit, if none is set and the rule is sure to converge on the square's points."""
+    if settings.rule.always_separates and settings.bias and not (settings.max_epochs or settings.passes):
+        return settings.but(max_epochs=_MOST_VISITS // points)
+    return settings
+
+
 def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Plan:
     """The whole experiment: the settings' seed draws the points too, and the order is random."""
     square = Square(points, settings.seed)
     dataset = square.drawn(square.seed).dataset
-    if settings.rule.always_separates and settings.bias and not (settings.max_epochs or settings.passes):
-        settings = settings.but(max_epochs=_MOST_VISITS // points)
+    settings = with_room_to_converge(settings, points)
     return Plan(dataset, in_random_order(settings), vary or Vary.POINTS, drawing=square)
 
 

@@ -33,6 +33,7 @@ from perceptron_engine.teaching.shapes import Recipe, Shape
 
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
 EXAMPLE = Dataset.of(X, Y)
+NEAR = Dataset.of([[1, 0], [0, 1], [-1, -1]], Y)
 XOR = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1])
 
 
@@ -53,6 +54,25 @@ def assert_as_train(plan, runs):
         rounding = 1e-10 * max(1, run.samples.largest)  # Large coordinates may cancel in a float sum.
         assert made.line is wanted.line is None or made.line == pytest.approx(wanted.line, abs=rounding)
         assert made.error == pytest.approx(wanted.error, abs=1e-9)
+        assert made.is_clean == wanted.is_clean
+
+
+@pytest.mark.parametrize("learner", ["adaline", "logistic"])
+@pytest.mark.parametrize("vary", [Vary.ORDERS, Vary.STARTS])
+@pytest.mark.parametrize(
+    "options", [{"eta": "0.01", "max_epochs": 40}, {"eta": "0.3", "max_epochs": 200}, {"eta": 5, "passes": 9}]
+)
+def test_a_descent_in_one_call_ends_as_train_does(learner, vary, options):
+    for dataset in (EXAMPLE, XOR, NEAR):
+        assert_as_train(Plan(dataset, configured(LEARNERS[learner](), options), vary, test=XOR), 30)
+
+
+def test_adalines_trials_do_not_go_epoch_by_epoch(monkeypatch):
+    monkeypatch.setattr("perceptron_engine.repeats.outcomes.train", None)
+    adaline = LEARNERS["adaline"]
+    trials = run_trials(Plan(EXAMPLE, adaline(eta="0.01")), 100)
+    assert (trials.others, trials.clean_count) == ({Stop.LIMIT: 100}, 100)
+    assert run_trials(Plan(NEAR, adaline(eta="0.3"), Vary.STARTS), 30).others == {Stop.SETTLED: 30}
 
 
 def random_points(chance, count, features):
