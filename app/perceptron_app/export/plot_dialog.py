@@ -35,14 +35,14 @@ def plot_pages(exhibits: Exhibits, subject: str, numbers: str) -> list[tuple[str
     pages: list[tuple[str, Drawing]] = [(each.name, each.paint) for each in figures]
     if len(figures) > 1:
         pages.insert(0, (tr("Side by side"), side_by_side(figures)))
-    heading = paragraph(f'<span class="title">{escape(shortened(subject))}</span>', "tight")
-    heading += quiet(escape(numbers))
+    title = paragraph(f'<span class="title">{escape(shortened(subject))}</span>', "tight")
     for before, each in pairwise([None, *listed]):
         if isinstance(each, ChartExhibit):
             chart = each.make()
             if not chart.title and isinstance(before, Card):  # On screen, that card introduces it.
                 chart = replace(chart, title=escape(before.name))
-            pages.append((chart_name(chart), partial(_paint_chart, chart, heading)))
+            heading = title + (each.heading or quiet(escape(numbers)))
+            pages.append((each.name or chart_name(chart), partial(_paint_chart, chart, heading)))
     cards = [each for each in listed if isinstance(each, Card)]
     return pages + [(card.name, partial(_paint_card, card)) for card in cards]
 

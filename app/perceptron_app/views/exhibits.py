@@ -13,7 +13,7 @@ from perceptron_app.plot.chart_view import paint_chart
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.plotter import Plotter
-from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
@@ -114,12 +114,24 @@ class ChartExhibit:
     """Whether the arrow keys press beside the cursor, once the chart has the focus."""
     on_arrow: Callable[[Workbench, int], None] | None = None
     """Given −1 or 1 for an arrow key, on a chart that has the focus and no cursor."""
+    name: str = ""
+    """Among the exports, if not that of its axes."""
+    heading: str = ""
+    """Markup that stands over it on a slide and in a file."""
 
     def headed(self, name: str, heading: str) -> Self:
         return replace(self, make=lambda: replace(self.make(), title=escape(name)))
 
     def paint(self, painter: QPainter, size: QSize | QSizeF, style: Style) -> None:
-        paint_chart(self.make(), self.cursor, painter, QSizeF(size).toSize(), style)
+        whole = QSizeF(size).toSize()
+        if self.heading:
+            large, margin = style.scaled(1.25), style.px(12)
+            width = whole.width() - 2 * margin
+            height = min(whole.height() // 3, round(laid_out(self.heading, large, width).size().height()) + 1)
+            paint_fitted(painter, self.heading, large, QRectF(margin, 0, width, height))
+            painter.translate(0, height)
+            whole -= QSize(0, height)
+        paint_chart(self.make(), self.cursor, painter, whole, style)
 
 
 @dataclass(frozen=True)
