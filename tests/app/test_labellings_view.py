@@ -51,6 +51,8 @@ def test_a_click_or_a_key_trains_on_a_labelling_in_one_undo_step(lab):
     click(lab, view, (1, 1, 1, -1))
     assert labels(lab) == (1, 1, 1, -1)
     assert lab.bench.run.current.stop == "converged"
+    assert lab.canvas.isVisible() and lab.find(TilesView).isVisible()
+    assert "Click one to train on it." in lab.find(TilesView).figure.layers[0].arguments["heading"]
     lab.keys("Shift+Right")
     assert labels(lab) == (-1, -1, -1, 1)
     lab.keys("Ctrl+Z", "Ctrl+Z")
@@ -104,10 +106,18 @@ def test_past_six_points_it_is_a_chart_and_past_sixteen_it_says_why(lab):
 
     show(8)
     chart = lab.find(ChartView).chart
-    assert "58 of 256" in chart.title
+    assert "58 of 256 labellings are separable That is ≈22.7" in lab.words
+    assert not chart.is_logarithmic and "below Cover" not in lab.words
     assert [list(series.y)[-2:] for series in chart.series] == [[128, 256], [44, 58], [44, 58]]
     show(17)
     assert "up to 16 points, and there are 17" in lab.words
+
+
+def test_a_count_below_covers_says_why(qapp):
+    rows = [[0, 0], [1, 1], [2, 2], [0, 5], [7, 1], [3, 11], [9, 4]]
+    (chart,) = listed(LABELLINGS.content(ComputedResults(Document(board=board_of(rows))), Display()))
+    assert "42 of 128" in chart.heading
+    assert "below Cover’s count because some points are in one line or place" in chart.heading
 
 
 ODD_ROWS = [

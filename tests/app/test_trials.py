@@ -1,25 +1,38 @@
+import re
 import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
 
 from driver import LEFT
 from lesson_texts import fence, script_in
+from perceptron_app.export.plot_dialog import plot_pages
+from perceptron_app.export.web import svg_pieces
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.moons.trials import fan_of
-from perceptron_app.features.train.exhibits import shown_exhibits
+from perceptron_app.features.train.exhibits import shown_exhibits, train_exhibits
 from perceptron_app.features.train.page import Cards
-from perceptron_app.features.train.trials.histogram import Histogram, Quantity
+from perceptron_app.features.train.tabs.trials import TRIALS
+from perceptron_app.features.train.trials.histogram import Histogram, Quantity, written_error
+from perceptron_app.features.train.trials.plane import on_plane
 from perceptron_app.features.train.trials.state import shown_trials, trials_of
+from perceptron_app.features.train.trials.target import target_of
+from perceptron_app.plot.chart import Kind
 from perceptron_app.plot.layers.fan import Fan
 from perceptron_app.state.presets import preset
 from perceptron_app.state.results import Computation, ComputedResults
-from perceptron_app.views.exhibits import Display
+from perceptron_app.views.exhibits import Display, listed
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.moons.experiment import run_moons
 from perceptron_engine.moons.studies import MoonLab
+from perceptron_engine.repeats.results import run_trials
+from perceptron_engine.repeats.square import square_plan
+from perceptron_engine.rules.adaline import Adaline
+from scenes import scene_in
 
 
 def fans_in(figure):
@@ -44,6 +57,13 @@ def test_example_2_1_takes_4_7_or_11_updates_and_ends_on_four_lines(lab):
     assert bars.x[bars.y > 0].tolist() == [4, 7, 11]
     (fan,) = fans_in(lab.canvas.figure)
     assert sorted(fan.all.counts / 1000) == pytest.approx([1 / 8, 1 / 8, 1 / 4, 1 / 2], abs=0.03)
+    drawn = "".join(
+        re.findall(
+            ">([^<]*)</text>",
+            "".join(svg_pieces(shown_exhibits(lab.bench, Display())[0].paint, QSize(800, 540), 1)),
+        )
+    )
+    assert sorted(re.findall(r"(\d{3})\s?runs", drawn)) == ["115", "134", "263", "488"]
     assert list(lab.panel("trials").vary.options) == ["orders", "starts"]
     assert not lab.visible(Cards)
     lab.tab("Log")
@@ -83,7 +103,7 @@ def test_stepping_through_sets_up_each_run_of_the_bar_in_one_undo_step(lab, name
 def test_a_click_lights_a_bars_lines_and_a_second_puts_them_out(lab):
     lab.tab("Trials")
     pick_last_bar(lab)
-    assert "249 runs took 11." in lab.words
+    assert "249 runs took 11 updates." in lab.words
     assert fans_in(lab.canvas.figure)[0].lit.counts.sum() == 249
     pick_last_bar(lab)
     assert lab.bench.board.view.bar is None
@@ -136,6 +156,90 @@ def test_fresh_points_draw_no_lines_among_these_points(lab):
     lab.choose(lab.panel("trials").vary, "points")
     assert not fans_in(lab.canvas.figure)
     assert "Novikoff" not in lab.words
+
+
+def test_caltechs_preset_varies_the_points_and_runs_on_100_as_the_command_does(lab):
+    lab.preset("Caltech: a random target line")
+    lab.tab("Trials")
+    panel = lab.panel("trials")
+    assert panel.vary.value == "points"
+    assert "10.53 % test error on average" in lab.words.replace("\N{NO-BREAK SPACE}", " ")
+    lab.choose(panel.points, "100 points")
+    assert len(lab.bench.board.dataset) == 100
+    assert "All 1,000 converged." in lab.words
+    trials, wanted = (
+        shown_trials(lab.bench).trials,
+        run_trials(square_plan(100, lab.bench.board.settings.but(seed=1)), 1000),
+    )
+    assert trials.updates.tolist() == wanted.updates.tolist()
+    assert trials.updates.max() > 1000  # Past the usual epoch limit.
+    lab.choose(panel.counted, "Updates")
+    lab.bench.look(bar=float(trials.updates.max()))
+    lab.settle()
+    histogram, bar = shown_trials(lab.bench)[1:]
+    for index in np.flatnonzero(histogram.runs_in(bar)):
+        lab.tab("Trials")
+        lab.click(lab.panel("trials").step)
+        assert lab.bench.run.current.updates == trials.updates[index]
+        if trials.updates[index] > 1000:
+            break
+
+
+def test_the_target_line_labels_the_points_and_an_opened_run_shows_its_error(lab):
+    lab.bench.load(Document(board=preset("caltech")))
+    lab.bench.look(runs=10, bar=0)
+    lab.tab("Trials")
+    board, told = lab.bench.board, []
+    target = on_plane(lab.bench).backdrop
+    assert np.sign(target.line.score(*board.dataset.points.T)).tolist() == board.dataset.labels.tolist()
+    assert target_of(board.with_points(board.dataset)) is target_of(board.with_practice(Attempt())) is None
+    pick_last_bar(lab)
+    worst = written_error(shown_trials(lab.bench).trials.errors.max())
+    lab.bench.told.connect(told.append)
+    lab.click(lab.panel("trials").step)
+    assert told[-1].endswith(f"It ends with a test error of {worst}.")
+    lab.keys("End")
+    lab.tab("Trials")
+    assert f"Its test error: {worst} of the square" in on_plane(lab.bench).caption
+
+
+def test_a_rule_with_no_test_of_convergence_counts_the_runs_with_no_point_wrong(lab):
+    lab.bench.edit_board(lab.bench.board.with_settings(Adaline(eta="0.01")))
+    lab.tab("Trials")
+    assert "1,000 of 1,000 runs end with no point wrong" in lab.words
+    assert "converge" not in lab.words
+
+
+def test_xor_says_once_why_no_run_converges(lab):
+    lab.bench.load(Document(board=preset("xor")))
+    lab.bench.look(runs=10)
+    lab.tab("Trials")
+    assert "0 of 10 runs converged No line separates these points." in lab.words
+    assert lab.words.count("converge") == 1
+    assert on_plane(lab.bench).caption == "Every run stops at w = 0, which gives no line"
+
+
+def test_the_line_of_the_run_on_show_is_named(lab):
+    lab.tab("Trials")
+    assert on_plane(lab.bench).caption == "Where the runs end"
+    lab.click("Step")
+    assert on_plane(lab.bench).caption.endswith("Bold line: this run, at update 1")
+
+
+def test_the_lessons_histogram_reaches_the_bound(qapp):
+    state = (scene := scene_in("li-hang", "How tight")).state
+    *_, last = places(scene, ComputedResults(state))
+    (exhibit,) = listed(TRIALS.content(ComputedResults(last.document), Display()))
+    marks = {each.kind: each.x for each in exhibit.make().series if each.kind is not Kind.BARS}
+    assert marks == {Kind.MARK: 15, Kind.CROSSING: 199}
+
+
+def test_the_histogram_is_exported_by_name_with_its_summary(qapp):
+    board = preset("example-2-1")
+    results = ComputedResults(Document(board=board.but(view=board.view.but(panel="trials"))))
+    exhibits = train_exhibits(results, Display())
+    assert [name for name, _ in plot_pages(exhibits, "", "")] == ["Canvas", "Histogram", "This step"]
+    assert all(figure in exhibits.listed()[-1].heading for figure in ("6.5", "From 4 to 11", "117"))
 
 
 def test_practice_has_no_fan_and_no_trials(qapp):

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QTransform
 
+from perceptron_app.i18n import tr_count
 from perceptron_app.plot.batches import draw_lines
-from perceptron_app.plot.plotter import Plotter
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import tinted
-from perceptron_engine.base.numerals import percent
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats, Mask
 
 from .boundary import clip
-from .labels import along, label
+from .labels import along, placed_label, square_to
 
 _MOST_NAMED = 6
 _MOST_DRAWN = 400
@@ -23,7 +23,9 @@ _MOST_DRAWN = 400
 _MOST_NOTED = 24
 _LEVELS = 12
 """Of opacity. The lines of one level are drawn in one call."""
-_LABEL_PLACES = (0.12, 0.88, 0.22, 0.78, 0.32, 0.68, 0.5)
+_LABEL_PLACES = np.linspace(0.06, 0.94, 23).tolist()
+_CLEAR = 24
+"""The pixels between a line's dot and any other line, where there is such a place."""
 
 
 class _Distinct(NamedTuple):
@@ -50,6 +52,12 @@ def _ends(view: Viewport, lines: Floats) -> Floats:
     return np.hstack([view.pixels(feet - reach), view.pixels(feet + reach)]).clip(-1e6, 1e6)
 
 
+def _distance(pixel: QPointF, lines: list[QLineF]) -> float:
+    """To the nearest."""
+    gaps = (QPointF.dotProduct(pixel - line.p1(), square_to(line.p2() - line.p1())) for line in lines)
+    return min(map(abs, gaps), default=np.inf)
+
+
 class Fan:
     """A row of `lines` is a constant and the weights across and up. Those that are `lit` stand out."""
 
@@ -72,10 +80,22 @@ class Fan:
                 plotter.chords(ends, plotter.style.pen(tinted(plotter.style.colour(role).name(), opacity), 1))
 
     def label(self, plotter: Plotter) -> None:
-        if self.is_sparse:
-            for count, segment in self._segments(plotter, self.all):
-                words = f"<b>{percent(count / self.total)}</b>"
-                label(plotter, words, along(segment, _LABEL_PLACES), "ink", 19, gap=8)
+        """A dot on each line, away from the others, and the number of its runs tied to the dot."""
+        segments = self._segments(plotter, self.all) if self.is_sparse else []
+        for count, segment in segments:
+            others = [other for _, other in segments if other is not segment]
+            gaps = {share: _distance(segment.pointAt(share), others) for share in _LABEL_PLACES}
+            least = min(_CLEAR * plotter.scale, max(gaps.values()))
+            clear = sorted((share for share in gaps if gaps[share] >= least), key=lambda share: -gaps[share])
+            words = tr_count("{count:,} run", "{count:,} runs", int(count))
+            if placed := placed_label(plotter, f"<b>{words}</b>", along(segment, clear), "ink", 19, gap=8):
+                box, radius = placed.box, 5 * plotter.scale
+                placed.paint(plotter)
+                plotter.labels.append((placed.document, QTransform.fromTranslate(box.x(), box.y())))
+                dot = min(map(segment.pointAt, clear), key=lambda pixel: QLineF(pixel, box.center()).length())
+                edge = np.clip((dot.x(), dot.y()), (box.left(), box.top()), (box.right(), box.bottom()))
+                plotter.lines([QLineF(dot, QPointF(*edge))], plotter.style.pen("ink", 1.5))
+                plotter.use(NO_PEN, "ink").drawEllipse(dot, radius, radius)
 
     @staticmethod
     def _segments(plotter: Plotter, distinct: _Distinct) -> list[tuple[float, QLineF]]:

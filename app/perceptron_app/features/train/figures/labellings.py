@@ -20,7 +20,7 @@ from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds, Plane, stretch_for
 
-_HEADING, _MARGIN = 72, 10
+_HEADING, _MARGIN = 80, 16
 _GAP = 0.11
 """Of a tile's place."""
 _PADDING = 0.33
@@ -151,10 +151,10 @@ def _paint_points(plotter: Plotter, points: Floats, labelling: Labelling, radius
 
 
 def _cross_out(plotter: Plotter, width: float) -> None:
-    """At a corner: a cross over the whole picture would hide the proof."""
+    """On a corner, clear of the points: a cross over the whole picture would hide the proof."""
     side = plotter.area.width()
-    radius = min(0.14 * side, 20 * plotter.scale)
-    centre, arm = QPointF(side - 0.45 * radius, 0.45 * radius), 0.42 * radius
+    radius = min(0.12 * side, 16 * plotter.scale)
+    centre, arm = QPointF(side - 0.15 * radius, 0.15 * radius), 0.42 * radius
     plotter.use(plotter.style.pen("class7", width)).drawRect(plotter.area)
     plotter.use(NO_PEN, "class7").drawEllipse(centre, radius, radius)
     strokes = [QLineF(centre - way, centre + way) for way in (QPointF(arm, arm), QPointF(arm, -arm))]

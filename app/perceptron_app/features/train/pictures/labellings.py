@@ -5,8 +5,9 @@ from html import escape
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from perceptron_app.features.train.figures.labellings import Grid, Tiles, grid_of, paint_labellings
 from perceptron_app.i18n import explain, tr
@@ -15,7 +16,7 @@ from perceptron_app.plot.figure import WHOLE, Figure, Role
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.plotter import DASHED
 from perceptron_app.state.results import Computation, Reporter, Results
-from perceptron_app.text.markup import paragraph, prose, quiet, title
+from perceptron_app.text.markup import large, paragraph, prose, title
 from perceptron_app.views.exhibits import Card, ChartExhibit, Display, FigureExhibit, Row
 from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
@@ -26,6 +27,7 @@ from perceptron_engine.analysis.labellings import (
     cover_count,
     unlabelled,
 )
+from perceptron_engine.base.numerals import percent
 from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.document.board import Board
 
@@ -61,14 +63,27 @@ def _sentence(counted: Labellings) -> str:
     return tr("{count:,} of {all:,} labellings are separable", count=counted.separable, all=counted.all)
 
 
-def _heading(counted: Labellings) -> str:
+def _heading(counted: Labellings, key: str) -> str:
+    return paragraph(f'<span class="title">{escape(_sentence(counted))}</span>', "tight") + paragraph(
+        large(escape(key)), "tight"
+    )
+
+
+def _tiles_key(counted: Labellings) -> str:
     if counted.separable == counted.all:
-        key = tr("Each is shown with its boundary.")
-    elif counted.bias and counted.samples.map.is_plain:
-        key = tr("Crossed out: the two classes’ hulls meet.")
-    else:
-        key = tr("Crossed out: no weights separate the two classes.")
-    return paragraph(f'<span class="title">{escape(_sentence(counted))}</span>', "tight") + quiet(escape(key))
+        return tr("Each is shown with its boundary.")
+    if counted.bias and counted.samples.map.is_plain:
+        return tr("Crossed out: the two classes’ hulls meet.")
+    return tr("Crossed out: no weights separate the two classes.")
+
+
+def _chart_key(counted: Labellings) -> str:
+    share = tr("That is {share} of them.", share=percent(counted.separable / counted.all))
+    if counted.separable == counted.cover:
+        return share
+    if counted.bias and counted.samples.map.is_plain and counted.samples.features == 2:
+        return f"{share} {tr('It is below Cover’s count because some points are in one line or place.')}"
+    return f"{share} {tr('It is below Cover’s count because the points are not in general position.')}"
 
 
 def _chart(counted: Labellings) -> Chart:
@@ -77,17 +92,16 @@ def _chart(counted: Labellings) -> Chart:
     series = [
         Series(tr("All, 2<sup>N</sup>"), sizes, 2**sizes, "faint", DASHED),
         Series(tr("Cover’s count, {count:,}", count=counted.cover), sizes, cover, "proof"),
+        Series(tr("These points"), sizes, counted.counts, "weights", kind=Kind.DOTS, width=4),
     ]
-    if counts := [count for count in counted.counts if count]:  # The scale has no place for 0.
-        series.append(
-            Series(tr("These points"), sizes[: len(counts)], counts, "weights", kind=Kind.DOTS, width=4)
-        )
-    heading = f'<span class="title"><span class="ink">{escape(_sentence(counted))}</span></span>'
-    return Chart(heading, tr("The first N points"), series, is_logarithmic=True)
+    return Chart("", tr("The first N points"), series)
 
 
 class TilesView(FigureView):
-    """A click on a picture, or Shift and an arrow key, gives the points that labelling."""
+    """A click on a picture, or Shift and an arrow key, gives the points that labelling.
+
+    A click also brings the plane, on which the line learns.
+    """
 
     def __init__(self, panel: ViewPanel) -> None:
         super().__init__(panel.look, panel.view.title(), panel.bench.tempo)
@@ -142,6 +156,13 @@ class TilesView(FigureView):
             labelling := self._labelling_at(event.position())
         ):
             self._train_on(labelling)
+            self._bring_the_plane()
+
+    def _bring_the_plane(self) -> None:
+        bench, window = self._bench, self.window()
+        if bench.mode.can_edit and not bench.board.rival and "plane" not in bench.board.view.pictures:
+            bench.look(pictures=("plane", "labellings"))
+            QTimer.singleShot(0, window, partial(_focus_tiles, window))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         is_on_tile = self._labelling_at(event.position()) is not None
@@ -149,6 +170,13 @@ class TilesView(FigureView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """The press has done the work."""
+
+
+def _focus_tiles(window: QWidget) -> None:
+    """Beside the plane, they are in another widget."""
+    for view in window.findChildren(TilesView):
+        if view.isVisible():
+            view.setFocus()
 
 
 def _content(results: Results, display: Display) -> list[Row]:
@@ -162,10 +190,16 @@ def _content(results: Results, display: Display) -> list[Row]:
         return []
     counted, tiles = found
     if tiles is None:
-        return [Row([ChartExhibit((counted.counts, counted.parameters), partial(_chart, counted))])]
+        heading = _heading(counted, _chart_key(counted))
+        source = (counted.counts, counted.parameters)
+        chart = Row([ChartExhibit(source, partial(_chart, counted), name=name, heading=heading)])
+        return [Row([Card(name, heading)]), chart] if display.is_live else [chart]
+    key = _tiles_key(counted)
+    if display.is_live:
+        key = f"{tr('Click one to train on it.')} {key}"
     present = tuple(board.dataset.labels.tolist())
     figure = Figure(WHOLE, anchor=_sentence(counted))
-    figure.add(Role.MARKS, paint_labellings, tiles=tiles, present=present, heading=_heading(counted))
+    figure.add(Role.MARKS, paint_labellings, tiles=tiles, present=present, heading=_heading(counted, key))
     return [Row([FigureExhibit(name, figure, TilesView)])]
 
 

@@ -38,6 +38,10 @@ def error_among(test_points: int) -> Quantity:
     return Quantity(tr("test error, %"), 100 / (test_points or 10_000), is_percentage=True)
 
 
+def written_error(share: float) -> str:
+    return error_among(0).written(100 * float(share))
+
+
 class Histogram:
     """Of the runs that are `counted`, which must be some. Bar k starts at k times the bars' width."""
 
@@ -103,8 +107,10 @@ class Histogram:
             "span": low if low == high else tr("{low} to {high}", low=low, high=high),
         }
         if self.quantity.is_percentage:
-            return paragraph(tr("{runs} erred on {span}.", **words))
-        return paragraph(tr("{runs} took {span}.", **words))
+            return paragraph(tr("{runs} had a test error of {span}.", **words))
+        return paragraph(
+            tr_count("{runs} took {span} update.", "{runs} took {span} updates.", int(values.max()), **words)
+        )
 
     def chart(self, lit: int | None, marks: Sequence[Series] = ()) -> Chart:
         first = int(self._filled[0])

@@ -16,13 +16,26 @@ from perceptron_engine.document.view import Counted
 from perceptron_engine.repeats.plan import Vary
 
 from . import words
-from .state import run_on_show, shown_trials, step_through, variation, variations
+from .state import (
+    draw_square_points,
+    run_on_show,
+    shown_trials,
+    square_points,
+    step_through,
+    variation,
+    variations,
+)
 
 _USUAL_RUNS = (10, 100, 1000, 10_000)
+_USUAL_POINTS = (10, 20, 100, 1000)
 
 
 def _runs(count: int) -> str:
     return tr_count("{count:,} run", "{count:,} runs", count)
+
+
+def _points(count: int) -> str:
+    return tr_count("{count:,} point", "{count:,} points", count)
 
 
 class TrialsPanel(ExhibitsPanel):
@@ -32,6 +45,11 @@ class TrialsPanel(ExhibitsPanel):
             tr("Runs"), {count: _runs(count) for count in _USUAL_RUNS}, lambda runs: bench.look(runs=runs)
         )
         self.vary = Chooser(tr("What varies"), {}, lambda vary: bench.look(vary=vary, bar=None))
+        self.points = Chooser(
+            tr("Points"),
+            {count: _points(count) for count in _USUAL_POINTS},
+            partial(draw_square_points, bench),
+        )
         self.counted = Choices(
             tr("Histogram"),
             {Counted.UPDATES: tr("Updates"), Counted.ERROR: tr("Test error")},
@@ -42,7 +60,10 @@ class TrialsPanel(ExhibitsPanel):
         choices = row(self.runs, label(tr("with other")), self.vary, None)
         picked = row((self.lit, 1), self.step)
         picked.setAlignment(self.lit, Qt.AlignmentFlag.AlignVCenter)
-        above, below = column(choices, self.counted, self.summary, gap=8), column(picked, self.bound, gap=2)
+        above, below = (
+            column(choices, row(self.points, (self.counted, 1)), self.summary, gap=8),
+            column(picked, self.bound, gap=2),
+        )
         above.setContentsMargins(0, 0, 0, self.look.px(10))
         below.setContentsMargins(0, self.look.px(6), 0, 0)
         self.surround(above, below)
@@ -55,9 +76,13 @@ class TrialsPanel(ExhibitsPanel):
         self.runs.show_value(board.view.runs, _runs(board.view.runs))
         self.vary.set_options({vary: names[vary] for vary in variations(board)})
         self.vary.show_value(variation(board))
+        points = square_points(board)
+        self.points.setVisible(points is not None)
+        self.points.show_value(points, _points(points or 0))
         self.counted.show_value(board.view.histogram)
         self.counted.setVisible(shown is not None and shown.trials.errors is not None)
-        self.summary.show_html(words.summary(shown) if shown else "")
+        self.summary.show_html(words.summary(self.results, shown) if shown and shown.histogram else "")
+        self.summary.setVisible(bool(shown and shown.histogram))
         hint = paragraph(tr("Click a bar to pick its runs.")) if shown and shown.histogram else ""
         self.lit.show_html((words.lit_bar(shown) if shown else "") or hint)
         self.bound.show_html(words.bound(self.results, shown) if shown else "")

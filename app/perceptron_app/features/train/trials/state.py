@@ -11,11 +11,14 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Mask
 from perceptron_engine.document.board import Board
+from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.view import Counted
 from perceptron_engine.repeats.plan import Plan, Vary, in_random_order, usual_variation, why_not
 from perceptron_engine.repeats.results import Trials, in_batches
+from perceptron_engine.repeats.square import with_room_to_converge
+from perceptron_engine.teaching.shapes import Shape
 
-from .histogram import Histogram, Quantity, error_among
+from .histogram import Histogram, Quantity, error_among, written_error
 
 FIRST_SEED = 1
 
@@ -27,6 +30,18 @@ def variations(board: Board) -> list[Vary]:
 def variation(board: Board) -> Vary:
     chosen = board.view.vary
     return chosen if chosen in variations(board) else usual_variation(board.settings, board.recipe)
+
+
+def square_points(board: Board) -> int | None:
+    """How many points Caltech's experiment has drawn. None for any other points."""
+    return board.recipe.points if board.recipe and board.recipe.shape is Shape.CALTECH else None
+
+
+def draw_square_points(bench: Workbench, count: int) -> None:
+    board = bench.board
+    if board.recipe and count != board.recipe.points:
+        recipe = board.recipe.but(points=count)
+        bench.edit_board(redrawn(board, recipe.draw()).but(recipe=recipe, view=board.view.but(bar=None)))
 
 
 def streamed(plan: Plan, runs: int, job: Reporter) -> Trials:
@@ -41,6 +56,8 @@ def trials_of(board: Board) -> Computation[Trials]:
     vary, runs, settings = variation(board), board.view.runs, board.settings.but(seed=FIRST_SEED)
     if vary is Vary.ORDERS:
         settings = in_random_order(settings)
+    if (points := square_points(board)) and not settings.hidden:
+        settings = with_room_to_converge(settings, points)
     fresh = board.recipe.but(seed=FIRST_SEED) if board.recipe and vary is Vary.POINTS else None
 
     def work(job: Reporter) -> Trials:
@@ -90,7 +107,10 @@ def _as_run(board: Board, trials: Trials, index: int) -> Board:
     trial = trials.plan.trial(index)
     if board.recipe and trials.plan.vary is Vary.POINTS:
         board = board.but(dataset=trial.dataset, recipe=board.recipe.but(seed=FIRST_SEED + index))
-    return board.with_settings(trial.settings)
+    settings = trial.settings
+    if trials.epochs[index] < board.settings.epoch_limit(len(trial.dataset), trial.dataset.features):
+        settings = settings.but(max_epochs=board.settings.max_epochs)  # It needs no higher limit.
+    return board.with_settings(settings)
 
 
 def run_on_show(board: Board, shown: ShownTrials) -> int | None:
@@ -113,10 +133,14 @@ def step_through(bench: Workbench) -> None:
         board.but(view=board.view.but(panel="log"), cursor=board.cursor.but(count=0, is_testing=False))
     )
     in_bar = shown.histogram.runs_in(shown.bar)
-    bench.told.emit(
-        tr(
-            "This is run {place:,} of the bar’s {count:,}. Go back to Trials for the next.",
-            place=int(in_bar[: index + 1].sum()),
-            count=int(in_bar.sum()),
-        )
+    place, count = int(in_bar[: index + 1].sum()), int(in_bar.sum())
+    words = tr(
+        "This is run {place:,} of the bar’s {count:,}. Go back to Trials for the next.",
+        place=place,
+        count=count,
     )
+    if shown.trials.errors is not None:
+        words += " " + tr(
+            "It ends with a test error of {share}.", share=written_error(shown.trials.errors[index])
+        )
+    bench.told.emit(words)

@@ -1,71 +1,97 @@
 """The trials in words."""
 
 import math
+from fractions import Fraction
 
 from perceptron_app.i18n import tr
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import large, paragraph, quiet
-from perceptron_engine.analysis.separability import Separable, why_no_bound
+from perceptron_engine.analysis.separability import Overlap, Separable, why_no_bound
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.repeats.plan import Vary
 from perceptron_engine.repeats.results import Trials
+from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Stop
 
 from .state import ShownTrials, variation
+
+LARGEST_PLAIN_BOUND = 10**9
 
 
 def _figure(figure: str, meaning: str) -> str:
     return paragraph(f'<span class="result">{figure}</span> {large(meaning)}', "tight")
 
 
-def _why_none_converged(trials: Trials) -> str:
+def _why_inseparable(results: Results) -> str:
+    """Nothing unless all the runs share points that are not separable."""
+    board = results.document.board
+    if variation(board) is Vary.POINTS or not board.has_one_line:
+        return ""
+    verdict = results.request(verdict_of(board)).value
+    if not isinstance(verdict, Overlap):
+        return ""
+    if board.dataset.features == 2 and board.settings.bias and verdict.samples.map.is_plain:
+        return tr("No line separates these points.")
+    return tr("These points are not separable.")
+
+
+def _why_stopped(trials: Trials) -> str:
     match trials.others.most_common(1)[0][0]:
         case Stop.PASSES:
             return tr("The runs make a fixed number of passes.")
         case Stop.SETTLED:
-            return tr("The runs settled, but did not converge.")
+            return tr("The runs stop when their weights settle.")
         case Stop.DIVERGED:
             return tr("The runs diverged.")
-    return tr("The runs were stopped before they converged.")
+        case Stop.CYCLE:
+            return tr("The runs go round in a cycle.")
+    return tr("The runs stop at the epoch limit, {epochs:,}.", epochs=int(trials.epochs.max()))
 
 
-def _convergence(trials: Trials) -> str:
+def _convergence(results: Results, trials: Trials) -> str:
     made, others = len(trials), len(trials) - trials.converged_count
     if not others:
         return tr("All {count:,} converged.", count=made)
     if others == made:
-        return _why_none_converged(trials)
+        return _why_inseparable(results) or _why_stopped(trials)
     words = tr("{others:,} of {count:,} did not converge, and are left out.", others=others, count=made)
     return f'<b class="negative">{words}</b>'
 
 
-def summary(shown: ShownTrials) -> str:
+def summary(results: Results, shown: ShownTrials) -> str:
     """One large figure and its sentence."""
     trials, histogram, _ = shown
-    so_far = "" if trials.is_complete else " " + tr("Runs so far: {count:,}.", count=len(trials))
+    ending, settings = _convergence(results, trials), trials.plan.settings
+    if not trials.is_complete:
+        ending += " " + tr("Runs so far: {count:,}.", count=len(trials))
     if histogram is None:
-        why = _why_none_converged(trials)
-        return _figure("0", tr("of {count:,} runs converged", count=len(trials))) + quiet(why + so_far)
-    meaning = tr("updates on average")
-    if histogram.quantity.is_percentage:
-        is_of_square = trials.error_is_disagreement
-        meaning = tr("mean error on the square") if is_of_square else tr("test error on average")
+        meaning = tr("of {count:,} runs converged", count=len(trials))
+        if settings.passes or isinstance(settings.rule, GradientRule):  # They have no test of convergence.
+            meaning = tr("of {count:,} runs end with no point wrong", count=len(trials))
+        return _figure(f"{trials.clean_count:,}", meaning) + quiet(ending)
+    meaning = tr("test error on average") if histogram.quantity.is_percentage else tr("updates on average")
     mean = histogram.quantity.written(float(histogram.values.mean()))
-    return _figure(mean, meaning) + quiet(f"{histogram.range_sentence()} {_convergence(trials)}{so_far}")
+    return _figure(mean, meaning) + quiet(f"{histogram.range_sentence()} {ending}")
 
 
 def lit_bar(shown: ShownTrials) -> str:
     return shown.histogram.bar_sentence(shown.bar) if shown.histogram and shown.bar is not None else ""
 
 
-def bound(results: Results, shown: ShownTrials) -> str:
-    """Only under a histogram of updates in other orders."""
+def most_updates(results: Results, shown: ShownTrials) -> Fraction | None:
+    """Novikoff's bound. Only for a histogram of updates in other orders."""
     board, histogram = results.document.board, shown.histogram
     if histogram is None or histogram.quantity.is_percentage or variation(board) is not Vary.ORDERS:
-        return ""
+        return None
     verdict = results.request(verdict_of(board)).value
     if not isinstance(verdict, Separable) or why_no_bound(verdict, board.settings):
+        return None
+    return verdict.bound
+
+
+def bound(results: Results, shown: ShownTrials) -> str:
+    if (most := most_updates(results, shown)) is None:
         return ""
-    most = f"{math.floor(verdict.bound):,}" if verdict.bound < 10**9 else readable(verdict.bound, 3, 3)
-    return quiet(tr("No order can take more than {bound}: Novikoff’s bound.", bound=f"<b>{most}</b>"))
+    written = f"{math.floor(most):,}" if most < LARGEST_PLAIN_BOUND else readable(most, 3, 3)
+    return quiet(tr("No order can take more than {bound}: Novikoff’s bound.", bound=f"<b>{written}</b>"))
