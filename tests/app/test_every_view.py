@@ -156,7 +156,7 @@ def test_each_of_its_exhibits_exports_as_png_svg_and_pdf(name):
     if name not in PICTURES:
         assert view in page_arrangement(document)[:3]
     own = listed(view.rows(results, Display()))
-    assert {each.name for each in own if hasattr(each, "name")} <= set(dict(pages))
+    assert {each.name for each in own if each.name} <= set(dict(pages))
     assert len(pages) > len(own)
     blank = (lambda painter, size, style: None,)
     for _, page in pages:
