@@ -75,6 +75,11 @@ def hidden_layer(bench):
     bench.playback.to_end()
 
 
+def network(bench):
+    bench.load_board(preset("xor-network"))
+    bench.seek(bench.board.cursor.but(count=22))
+
+
 def classes(bench):
     bench.load_example(preset("three-classes"))
     settle(bench)
@@ -145,7 +150,7 @@ def settle(bench):
         wait()
 
 
-IN_MANUAL = (train, settings, proofs, trials, double_moon, lesson, editor, practice, lift, digits)
+IN_MANUAL = (train, settings, proofs, trials, double_moon, lesson, editor, practice, lift, network, digits)
 IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes)
 
 

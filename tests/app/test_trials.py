@@ -54,7 +54,7 @@ def test_example_2_1_takes_4_7_or_11_updates_and_ends_on_four_lines(lab):
     assert "6.5 updates on average From 4 to 11; median 7. All 1,000 converged." in lab.words
     assert "No order can take more than 117" in lab.words
     bars = chart(lab).chart.series[0]
-    assert bars.x[bars.y > 0].tolist() == [4, 7, 11]
+    assert bars.x[bars.y > 0].tolist() == chart(lab).chart.ticks == [4, 7, 11]
     (fan,) = fans_in(lab.canvas.figure)
     assert sorted(fan.all.counts / 1000) == pytest.approx([1 / 8, 1 / 8, 1 / 4, 1 / 2], abs=0.03)
     drawn = "".join(
@@ -198,6 +198,7 @@ def test_the_target_line_labels_the_points_and_an_opened_run_shows_its_error(lab
     lab.bench.told.connect(told.append)
     lab.click(lab.panel("trials").step)
     assert told[-1].endswith(f"It ends with a test error of {worst}.")
+    assert target_of(lab.bench.board).paint in [layer.draw for layer in lab.canvas.figure.layers]
     lab.keys("End")
     lab.tab("Trials")
     assert f"Its test error: {worst} of the square" in on_plane(lab.bench).caption

@@ -73,6 +73,8 @@ class Chart:
     """The x values are whole numbers, so no tick falls between them."""
     is_logarithmic: bool = False
     """Up the side. Every y must then be above 0."""
+    ticks: Sequence[float] = ()
+    """The x values that are numbered, if not round ones."""
 
 
 def _power_of_ten(exponent: int) -> str:

@@ -117,6 +117,8 @@ class ChartView(QWidget):
         self._curves.show_series(drawn)
         ranges = [_range(np.concatenate(values)) for values in (xs, ys)]
         self._ranges = ranges
+        ticks = [(x, readable(x)) for x in chart.ticks]
+        self._axes["bottom"].setTicks([ticks] if ticks else None)
         all_y = np.concatenate(ys)
         self._axes["bottom"].counts, self._axes["left"].counts = chart.counts, bool((all_y % 1 == 0).all())
         widths = [len(readable(snapped(high, round_step((high - low) / 10)))) for low, high in ranges]

@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.hidden.lines import UnitLines, add_unit_lines, add_unit_names, unit_lines
+from perceptron_app.features.train.trials.target import target_of
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
@@ -107,8 +108,9 @@ def train_figure(
         figure.legend = class_key(dataset, notes.notation, has_test=notes.test is not None)
     if lines:
         lines.add_ground(figure)
-    if of_tab and of_tab.backdrop:
-        figure.add(Role.AXES, of_tab.backdrop.paint)
+    backdrop = of_tab.backdrop if of_tab else target_of(board)
+    if backdrop:
+        figure.add(Role.AXES, backdrop.paint)
     if lines and are_lines_under:
         lines.add_lines(figure)
         add_readings(figure, overlays.readings, is_number_line)
@@ -150,7 +152,7 @@ def train_figure(
     if of_tab and of_tab.caption:
         figure.add(Role.LABELS, corner_caption, html=quiet(of_tab.caption), points=plane.points)
     figure.add(Role.LABELS, notes)
-    return figure.add(Role.LABELS, of_tab.backdrop.label) if of_tab and of_tab.backdrop else figure
+    return figure.add(Role.LABELS, backdrop.label) if backdrop else figure
 
 
 def _add_points(figure: Figure, wrong: dict[crowd.Markers, Indices], fades: bool) -> None:

@@ -13,7 +13,7 @@ from perceptron_app.text.markup import paragraph
 from perceptron_app.views.exhibits import ChartExhibit
 from perceptron_engine.data.dataset import Floats, Mask
 
-_MOST_BARS = 16
+_MOST_BARS, _MOST_NUMBERED = 16, 6
 _BULK = 98
 """The percentile past which a long tail goes into one bar."""
 
@@ -126,7 +126,10 @@ class Histogram:
         if self._has_tail:
             note = tr("last bar: {value} or more", value=self.quantity.written(self.start_of(self._last)))
             series.append(Series(note, (), (), "ink", kind=Kind.NOTE))
-        return Chart(tr("Runs"), self.quantity.name, series, counts=not self.quantity.is_percentage)
+        counts_whole = not self.quantity.is_percentage
+        is_numbered = counts_whole and self._width == 1 and len(self._filled) <= _MOST_NUMBERED and not marks
+        ticks = self._filled.tolist() if is_numbered else ()
+        return Chart(tr("Runs"), self.quantity.name, series, counts_whole, ticks=ticks)
 
     def exhibit(
         self,

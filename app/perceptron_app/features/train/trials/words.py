@@ -14,6 +14,7 @@ from perceptron_engine.repeats.results import Trials
 from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Stop
 
+from .histogram import Histogram
 from .state import ShownTrials, variation
 
 LARGEST_PLAIN_BOUND = 10**9
@@ -59,6 +60,17 @@ def _convergence(results: Results, trials: Trials) -> str:
     return f'<b class="negative">{words}</b>'
 
 
+def _successes(trials: Trials, histogram: Histogram) -> str:
+    """Of a network, the question is how often it gets stuck."""
+    words = tr(
+        "They took {mean} updates on average.", mean=histogram.quantity.written(histogram.values.mean())
+    )
+    if failed := len(trials) - trials.converged_count:
+        words += f' <b class="negative">{tr("The other {count:,} failed.", count=failed)}</b>'
+    meaning = tr("of {count:,} runs converged", count=len(trials))
+    return _figure(f"{trials.converged_count:,}", meaning) + quiet(words)
+
+
 def summary(results: Results, shown: ShownTrials) -> str:
     """One large figure and its sentence."""
     trials, histogram, _ = shown
@@ -70,6 +82,8 @@ def summary(results: Results, shown: ShownTrials) -> str:
         if settings.passes or isinstance(settings.rule, GradientRule):  # They have no test of convergence.
             meaning = tr("of {count:,} runs end with no point wrong", count=len(trials))
         return _figure(f"{trials.clean_count:,}", meaning) + quiet(ending)
+    if settings.learns_hidden_units and not histogram.quantity.is_percentage:
+        return _successes(trials, histogram)
     meaning = tr("test error on average") if histogram.quantity.is_percentage else tr("updates on average")
     mean = histogram.quantity.written(float(histogram.values.mean()))
     return _figure(mean, meaning) + quiet(f"{histogram.range_sentence()} {ending}")
