@@ -11,11 +11,13 @@ from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.lessons.slides.pictures import slide_pictures
 from perceptron_app.features.train.pixels.scoring import shown_scoring
+from perceptron_app.features.train.trials.state import trials_of
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
 from perceptron_app.state.results import ComputedResults, RivalResults
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base import linear
 from perceptron_engine.data.samples import Samples
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.voting import voters
@@ -276,3 +278,48 @@ def test_the_widest_separator_depends_on_its_support_vectors_alone():
     assert analyse(dataset.taken(np.flatnonzero(distances < 1.001))).widest == widest
     assert np.count_nonzero(distances < 1.001) <= 4
     assert ticked("The widest separator") == "Only a few"
+
+
+def test_the_smooth_units_fence_in_the_ring():
+    (frame,) = frames("Make every unit smooth")
+    assert (frame.visit, len(frame.weights.hidden), len(frame.mistakes)) == (0, 3, 0)
+
+
+def test_the_step_by_hand_comes_in_three_presses_with_negative_hidden_errors():
+    shown = frames("One step back by hand")
+    assert [(frame.is_testing, frame.is_back) for frame in shown] == [
+        (True, False),
+        (True, True),
+        (False, False),
+    ]
+    trace = shown[0].run.rule.trace(shown[0].weights, shown[0].samples.x, shown[0].samples.y)
+    assert (trace.delta.round(4).tolist(), trace.hidden_deltas.round(4).tolist()) == (
+        [0.1312],
+        [[-0.0087, -0.0065]],
+    )
+    assert ticked("One step back by hand") == "negative"
+
+
+def test_xor_is_learnt_after_96_passes():
+    *earlier, last = frames("XOR, learnt")
+    assert all(len(frame.mistakes) for frame in earlier)
+    assert not len(last.mistakes)
+    assert train(last.samples.dataset, last.settings.but(passes=None)).epochs == 96
+
+
+def test_two_units_solve_xor_from_64_starts_and_four_from_all():
+    last = results("Does it always work?")[-1]
+    board = last.document.board
+    assert (last.frame.run.stop, len(last.frame.mistakes)) == (Stop.LIMIT, 1)
+    boards = (board.with_settings(board.settings.but(units=units)) for units in (2, 4))
+    assert [last.request(trials_of(each)).value.converged_count for each in boards] == [64, 100]
+
+
+def test_the_ring_needs_three_units():
+    _, two, three = frames("A fence round the ring")
+    assert [(len(frame.weights.hidden), len(frame.mistakes)) for frame in (two, three)] == [(2, 6), (3, 0)]
+
+
+def test_on_the_moons_the_line_misses_a_tenth_and_the_network_none():
+    errors = [with_typeset_facts("{test_error}", each) for each in results("The network on the moons")[:2]]
+    assert [error.split()[0] for error in errors] == ["9.55", "0"]
