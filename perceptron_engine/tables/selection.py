@@ -91,8 +91,9 @@ def checked(table: Table, choice: Choice) -> Choice:
 def classes_to_train(table: Table, label: int) -> list[str]:
     """One class will do in a problem for the hand, if its label tells its side."""
     classes = list(table.classes(label))
+    is_whole = not table.ignored and table.columns[label].filled.all()  # Or the other class may be lost.
     is_by_hand = len(classes) == 1 and table.rows <= _MOST_ROWS_OF_ONE_CLASS and side_of(classes[0])
-    if len(classes) < 2 and not is_by_hand:
+    if len(classes) < 2 and not (is_by_hand and is_whole):
         reason = TableReason.ONE_CLASS if classes else TableReason.EMPTY_LABEL
         raise table.refusal(reason, "label", label, label=listed(classes))
     return classes

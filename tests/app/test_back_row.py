@@ -84,7 +84,7 @@ def test_the_search_finds_the_language(open_lab, language, query, title):
     ("page", "views"),
     [
         ("Ctrl+3", ["derivation", "bayes-numbers", "along-w"]),
-        ("Ctrl+2", ["seeds", "sweep", "puzzles", "moon-numbers", "learning-curves"]),
+        ("Ctrl+2", ["moon-learners", "seeds", "sweep", "puzzles", "moon-numbers", "learning-curves"]),
     ],
 )
 def test_next_tab_goes_through_every_tab(lab, page, views):

@@ -196,7 +196,7 @@ def test_the_set_up_counts_the_units_and_draws_another_start(lab):
     lab.bench.told.connect(told.append)
     lab.type_into(lab.find(UnitStrip).count, "65")
     assert (len(told), lab.find(UnitStrip).count.text()) == (1, "1")
-    assert list(lab.rule_form().findChild(FeatureChooser).options.values()) == ["Learnt"]
+    assert lab.rule_form().findChild(FeatureChooser) is None
 
 
 def test_two_units_bend_the_grid_until_a_line_parts_the_points(lab):

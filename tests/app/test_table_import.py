@@ -45,7 +45,7 @@ def test_dragging_in_a_slice_keeps_the_hidden_features(lab, tmp_path):
     assert lab.points[2] == (4, 7.5, 4, 1)
 
 
-@pytest.mark.parametrize("text", ["only some words", "1,2,1\n3,4,1\n5,6,1\n"])
+@pytest.mark.parametrize("text", ["only some words", "1,2,cat\n3,4,cat\n5,6,cat\n"])
 def test_an_unusable_file_gets_a_message_and_changes_nothing(lab, tmp_path, text):
     before = lab.bench.document
     dialog = open_table(lab, tmp_path / "bad.csv", text)

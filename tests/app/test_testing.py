@@ -174,7 +174,7 @@ def test_a_share_is_never_rounded_to_all_or_none(count, total, text):
 @pytest.mark.parametrize("kind", LEARNERS.values(), ids=LEARNERS)
 def test_every_learner_is_tested_and_has_every_curve(twenty, kind):
     board = twenty.bench.board
-    settings = kind(passes=3, average=True).suited_to(board.dataset)
+    settings = kind(passes=3, average=not kind.learns_hidden_units).suited_to(board.dataset)
     twenty.bench.edit_board(board.with_settings(settings))
     twenty.command("Hold out a quarter of each class")
     twenty.keys("End")

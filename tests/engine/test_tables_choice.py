@@ -77,7 +77,8 @@ def test_bad_choices_name_the_cause(choices, reason, named):
     [
         (range(101), TableReason.MANY_CLASSES),
         ([f"name{number}" for number in range(300)], TableReason.MANY_CLASSES),
-        ([1, 1], TableReason.ONE_CLASS),
+        ([2, 2], TableReason.ONE_CLASS),
+        ([1] * 21, TableReason.ONE_CLASS),
     ],
 )
 def test_columns_that_cannot_be_the_label(labels, reason):

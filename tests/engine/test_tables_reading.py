@@ -247,5 +247,6 @@ def test_damaged_tables_give_a_dataset_or_a_refusal(tmp_path_factory, style, tex
             table = read_table(path)
             assert all(len(row) == len(table.columns) for row in table.preview)
             selection = select(table, pick(table))
-            assert set(selection.dataset.labels.tolist()) == {-1, 1}
+            named = zip((1, -1), selection.dataset.class_names, strict=True)
+            assert set(selection.dataset.labels.tolist()) == {label for label, name in named if name}
             assert len(selection.dataset) + len(selection.skipped) <= table.rows

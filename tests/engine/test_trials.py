@@ -129,7 +129,7 @@ def test_every_learner_is_repeated_or_says_why_not(kind, vary):
     if reason := why_not(vary, settings, recipe):
         with pytest.raises(Refusal) as raised:
             Plan(recipe.draw(), settings, vary, None, recipe)
-        assert raised.value.reason is reason is PlanReason.NO_START
+        assert raised.value.reason is reason in (PlanReason.NO_START, PlanReason.DRAWN_START)
     else:
         assert_as_train(Plan(recipe.draw(), settings, vary, None, recipe), 3)
 
