@@ -1,1 +1,1 @@
-"""One set-up run many times: its histogram, words and fan. The Double moon shares the histogram."""
+"""One set-up run many times: its histogram, words and fan. The Double moon shares parts of it."""

@@ -29,7 +29,8 @@ class Quantity(NamedTuple):
 
     def written(self, value: float) -> str:
         if self.is_percentage:
-            return f"{round(value, 2):g}\N{NO-BREAK SPACE}%"
+            # Rounded twice, so that the order of a sum cannot change the last digit.
+            return f"{round(round(value, 9), 2):g}\N{NO-BREAK SPACE}%"
         return f"{value:,.1f}" if value % 1 else f"{value:,.0f}"
 
 
@@ -98,19 +99,21 @@ class Histogram:
             return tr("Always {value}.", value=low)
         return tr("From {low} to {high}; median {median}.", low=low, high=high, median=middle)
 
-    def bar_sentence(self, bar: int) -> str:
+    def bar_words(self, bar: int) -> dict[str, str]:
+        """The `runs` and the `span` of a sentence about the bar."""
         values = self._values[self.runs_in(bar)]
         low, high = map(self.quantity.written, (values.min(), values.max()))
         runs = tr_count("{count:,} run", "{count:,} runs", len(values))
-        words = {
+        return {
             "runs": f'<b class="weights">{runs}</b>',
             "span": low if low == high else tr("{low} to {high}", low=low, high=high),
         }
+
+    def bar_sentence(self, bar: int) -> str:
+        words, most = self.bar_words(bar), int(self._values[self.runs_in(bar)].max())
         if self.quantity.is_percentage:
             return paragraph(tr("{runs} had a test error of {span}.", **words))
-        return paragraph(
-            tr_count("{runs} took {span} update.", "{runs} took {span} updates.", int(values.max()), **words)
-        )
+        return paragraph(tr_count("{runs} took {span} update.", "{runs} took {span} updates.", most, **words))
 
     def chart(self, lit: int | None, marks: Sequence[Series] = ()) -> Chart:
         first = int(self._filled[0])

@@ -20,8 +20,13 @@ from .state import ShownTrials, variation
 LARGEST_PLAIN_BOUND = 10**9
 
 
-def _figure(figure: str, meaning: str) -> str:
-    return paragraph(f'<span class="result">{figure}</span> {large(meaning)}', "tight")
+def figure(number: str, meaning: str) -> str:
+    return paragraph(f'<span class="result">{number}</span> {large(meaning)}', "tight")
+
+
+def average(histogram: Histogram, meaning: str, ending: str) -> str:
+    mean = histogram.quantity.written(float(histogram.values.mean()))
+    return figure(mean, meaning) + quiet(f"{histogram.range_sentence()} {ending}")
 
 
 def _why_inseparable(results: Results) -> str:
@@ -68,7 +73,7 @@ def _successes(trials: Trials, histogram: Histogram) -> str:
     if failed := len(trials) - trials.converged_count:
         words += f' <b class="negative">{tr("The other {count:,} failed.", count=failed)}</b>'
     meaning = tr("of {count:,} runs converged", count=len(trials))
-    return _figure(f"{trials.converged_count:,}", meaning) + quiet(words)
+    return figure(f"{trials.converged_count:,}", meaning) + quiet(words)
 
 
 def summary(results: Results, shown: ShownTrials) -> str:
@@ -81,12 +86,11 @@ def summary(results: Results, shown: ShownTrials) -> str:
         meaning = tr("of {count:,} runs converged", count=len(trials))
         if settings.passes or isinstance(settings.rule, GradientRule):  # They have no test of convergence.
             meaning = tr("of {count:,} runs end with no point wrong", count=len(trials))
-        return _figure(f"{trials.clean_count:,}", meaning) + quiet(ending)
+        return figure(f"{trials.clean_count:,}", meaning) + quiet(ending)
     if settings.learns_hidden_units and not histogram.quantity.is_percentage:
         return _successes(trials, histogram)
     meaning = tr("test error on average") if histogram.quantity.is_percentage else tr("updates on average")
-    mean = histogram.quantity.written(float(histogram.values.mean()))
-    return _figure(mean, meaning) + quiet(f"{histogram.range_sentence()} {ending}")
+    return average(histogram, meaning, ending)
 
 
 def lit_bar(shown: ShownTrials) -> str:
