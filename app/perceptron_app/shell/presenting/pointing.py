@@ -40,6 +40,8 @@ def _only_looks(widget: QWidget | None) -> bool:
     while widget:
         if isinstance(widget, _VIEWERS) or (isinstance(widget, ViewPanel) and widget.view.only_looks):
             return True
+        if widget.property("only_looks"):
+            return True
         widget = widget.parentWidget()
     return False
 
