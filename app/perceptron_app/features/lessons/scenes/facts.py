@@ -222,8 +222,8 @@ def fact_meanings(page: Page) -> dict[str, str]:
             "last_visit": tr("Last update at visit"),
             "test_error": tr("Test error"),
             "beta": tr("β, the largest ‖x‖²"),
-            "runs": tr("Seeds"),
-            "clean_runs": tr("Runs with a clean epoch"),
+            "runs": tr("Runs"),
+            "clean_runs": tr("Runs that converged"),
             "median_error": tr("Median test error"),
         }
     if page is Page.BAYES:
