@@ -84,7 +84,7 @@ def test_the_search_finds_the_language(open_lab, language, query, title):
     ("page", "views"),
     [
         ("Ctrl+3", ["derivation", "bayes-numbers", "along-w"]),
-        ("Ctrl+2", ["seeds", "sweep", "puzzles", "moon-numbers", "learning-curves"]),
+        ("Ctrl+2", ["moon-learners", "seeds", "sweep", "puzzles", "moon-numbers", "learning-curves"]),
     ],
 )
 def test_next_tab_goes_through_every_tab(lab, page, views):
@@ -102,8 +102,8 @@ def test_the_charts_by_seed_are_wide_and_none_is_empty(small, distance, count):
     small.moons.look(runs=4, study=Study.SEEDS)
     small.settle()
     panel = small.panel("seeds")
-    assert len(panel.widgets) == count
-    assert all(chart.width() > 0.9 * panel.width() for chart in panel.widgets)
+    assert sum(button.isVisible() for button in panel.topics.buttons.values()) == count
+    assert panel.widgets[0].width() > 0.9 * panel.width()
 
 
 def test_the_moons_numbers_are_over_the_points_and_clear_of_the_handle(small):

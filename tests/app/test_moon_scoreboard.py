@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.moons.setup import MoonLine, MoonSheet, StudyOptions
+from perceptron_app.features.moons.setup import MoonLine, MoonSheet
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab
 
@@ -91,11 +91,13 @@ def test_a_descent_plays_and_has_its_studies_or_says_why_not(interlocked, name, 
     lab.settle()
     assert "Update 1. Every training point changes the weights" in lab.words
     lab.tab("Trials")
-    assert "Seeds: 2 of 2" in lab.words
-    assert ("Runs with a clean epoch: 2." in lab.words) == (not wrong)
+    assert ("The runs make a fixed number of passes." if wrong else "All 2 converged.") in lab.words
     lab.tab("By distance")
+    lab.click("Compared")
     assert "There is no pocket" in lab.words
-    assert not lab.find(StudyOptions).form.fields["sweep_pocket"].isVisible()
+    lab.click("Settings")
+    assert not lab.find(MoonSheet).sweep_form.fields["sweep_pocket"].isVisible()
+    lab.click("Settings")
     lab.tab("Two puzzles")
     assert "about the book’s perceptron" in lab.words
 

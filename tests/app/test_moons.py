@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QScrollBar
 
 import ways
 from driver import LEFT
 from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.moons.figures import handle_place
-from perceptron_app.features.moons.setup import MoonLine, MoonSheet, StudyOptions
+from perceptron_app.features.moons.setup import MoonLine, MoonSheet
 from perceptron_app.plot.chart import Kind, Series, by_column, cursor_marks
 from perceptron_app.state.player import Player
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
@@ -237,10 +238,11 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     lab.tab("Double moon")
     set_distance(lab, "-4")
     lab.tab("Trials")
-    assert "Seeds: 100 of 100" in lab.words
+    assert "10.95 % test error on average From 8.7 % to 14.35 %; median 10.85 %. None converged." in lab.words
+    assert "9 of 100 do as well as the book’s 9.3 %." in lab.words
     worst = max(lab.moons.batch().value.results, key=lambda result: result.test_error)
     errors = lab.panel("seeds").widgets[0]
-    assert sum(sum(bars.y) for bars in errors.chart.series[:2]) == 100
+    assert [sum(bars.y) for bars in errors.chart.series[:2]] == [100, 0]
     QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
     lab.settle()
     in_bar = errors.chart.series[1].y[-1]
@@ -251,24 +253,70 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
         assert lab.moons.lab.setup.seed not in opened
         opened.add(lab.moons.lab.setup.seed)
     assert 1 <= len(opened) <= in_bar
+    lab.tab("Learning curve")
     assert f"never stop: {worst.updates:,} in 50 epochs" in lab.words
+
+
+def test_trials_take_the_results_room_and_light_a_bar_only_after_a_click(lab):
+    lab.tab("Double moon")
+    lab.tab("Trials")
+    assert "test points wrong" not in lab.words
+    assert "0.02 % test error on average From 0 % to 0.25 %; median 0 %. All 100 converged." in lab.words
+    for _ in range(2):
+        lab.click("Epochs")
+        assert lab.button("Epochs").isChecked()
+    assert "2.4 epochs on average From 2 to 9; median 2." in lab.words
+    (chart,) = lab.panel("seeds").widgets
+    assert not any(chart.chart.series[1].y)
+    for place in (1, 2):
+        QTest.mouseClick(chart, LEFT, pos=chart.rect().bottomLeft())
+        lab.settle()
+        assert f"81 runs converged in epoch 2. This is number {place}." in lab.words
+        assert sum(chart.chart.series[1].y) == 81
+    lab.click("Settings")
+    assert "of 2,000 test points wrong" in lab.words
+
+
+@pytest.mark.parametrize("size", [(1280, 700), (1024, 748)])
+def test_each_chart_of_many_runs_is_tall_and_nothing_scrolls(lab, size):
+    lab.window.resize(*size)
+    lab.moons.edit(MoonLab(runs=2, sweep_distances=2))
+    lab.tab("Double moon")
+    for title, view in (("Trials", "seeds"), ("By distance", "sweep")):
+        lab.tab(title)
+        panel = lab.panel(view)
+        for button in panel.topics.buttons.values():
+            lab.click(button)
+            lab.settle()  # Layouts follow the words.
+            assert panel.widgets[0].height() > 270
+            assert panel.rect().contains(panel.remark.geometry().topLeft())
+            assert not lab.visible(QScrollBar)
+
+
+def test_the_sweeps_range_is_in_the_settings_and_its_headline_is_at_the_nearest_distance(lab):
+    lab.moons.edit(MoonLab(runs=1, sweep_distances=2))
+    lab.tab("Double moon")
+    lab.tab("By distance")
+    lab.type_into(sheet(lab).sweep_form.fields["sweep_from"], "-4")
+    lab.click("Settings")
+    set_distance(lab, "-3")
+    assert "9.55 % test error on average At d = −4." in lab.words
 
 
 def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(lab, qtbot):
     lab.tab("Double moon")
     lab.tab("Trials")
-    lab.type_into(lab.find(StudyOptions).form.fields["runs"], "3")
+    lab.choose(lab.panel("seeds").runs, "10 runs")
     lab.tab("By distance")
+    assert len(lab.panel("sweep").widgets[0].chart.series) == 1
+    lab.click("Compared")
     assert [series.name for series in lab.panel("sweep").widgets[0].chart.series] == [
         "last weights",
         "pocket",
         "least squares",
     ]
     lab.moons.edit(lab.moons.lab.but(runs=10_000))
-    qtbot.waitUntil(
-        lambda: "Seeds: 4 of" in lab.words or len((lab.moons.sweep().value or (0, []))[1]) > 4,
-        timeout=60_000,
-    )
+    qtbot.waitUntil(lambda: len((lab.moons.sweep().value or (0, []))[1]) > 10, timeout=60_000)
     lab.bench.edit_board(lab.bench.board.with_points(lab.bench.board.dataset.flipped(0)))
     qtbot.waitUntil(lambda: lab.bench.run.current is not None, timeout=60_000)
     lab.bench.worker.cancel(lab.bench.worker.jobs["sweep"])
@@ -309,12 +357,14 @@ def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
     lab.tab("Trials")
     first = min(result.epochs for result in lab.moons.batch().value.results)
     assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
+    lab.click("Curves")
     band = lab.panel("seeds").widgets[-1].chart.series[0]
     assert band.x[-1] == first
     assert min(band.low) > 1
     lab.tab("By distance")
     assert "Runs that stopped early: 6," in lab.words
-    assert list(lab.panel("sweep").widgets[1].chart.series[1].y) == [100, 100]
+    lab.click("Converged")
+    assert list(lab.panel("sweep").widgets[0].chart.series[1].y) == [100, 100]
 
 
 def test_compared_set_ups_show_just_the_settings_that_differ(lab):
@@ -327,7 +377,6 @@ def test_compared_set_ups_show_just_the_settings_that_differ(lab):
     assert "Training A B Rate η 0.1 1/3 Separable" in lab.words
     lab.moons.edit(lab.moons.lab.but(runs=2))
     lab.tab("Trials")
-    assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
     assert any(each.name.endswith("Rate η: 1/3") for each in lab.panel("seeds").widgets[0].chart.series)
 
 

@@ -133,6 +133,8 @@ def test_the_moons_stay_beside_the_charts_of_many_runs(lab):
     lab.tab("Trials")
     present(lab)
     assert lab.panel("moons").width() == pytest.approx(lab.panel("seeds").width(), abs=2)
+    stroke(lab, lab.button("Epochs"), (0, 0), (0, 0))
+    assert "epochs on average" in lab.words
 
 
 def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):

@@ -266,7 +266,7 @@ def test_the_moons_fan_holds_the_line_of_the_run_on_show(qapp):
     run = run_moons(lab.setup)
     u, v, b = run.drawn_line(run.trace.final)
     fan = fan_of(ComputedResults(Document(moons=lab)))
-    assert fan.lit.lines[0] == pytest.approx(np.array([b, u, v]) / np.hypot(u, v))
+    assert fan.all.lines[0] == pytest.approx(np.array([b, u, v]) / np.hypot(u, v))
 
 
 def test_a_long_tail_goes_into_one_bar_and_no_run_is_lost(qapp):

@@ -16,7 +16,6 @@ from perceptron_app.features.train.rule_sheet import applies, on_the_sheet
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
-from perceptron_engine.moons.studies import Study
 from perceptron_engine.rules.registry import LEARNERS
 from perceptron_engine.runs.settings import BOOK_NAMES
 
@@ -93,13 +92,10 @@ def _experiment_settings(bench: Workbench) -> Iterator[Entry]:
     yield entry(Page.MOONS, distance, on_the_line(Page.MOONS, distance))
     for learner, name in learner_names().items():
         yield entry(Page.MOONS, name, on_page(bench, Page.MOONS, partial(state.choose, learner)))
-    for key, name in names.items():
+    for key, name in (names | moons.sweep_option_names()).items():
         yield entry(Page.MOONS, name, applies=moons.is_on_sheet(key, state.lab.setup))
     for name in moons.switch_names():
         yield entry(Page.MOONS, name)
-    open_sweep = on_page(bench, Page.MOONS, partial(state.open_tab, Study.SWEEP))
-    for name in moons.study_option_names().values():
-        yield entry(Page.MOONS, name, open_sweep)
     yield entry(Page.BAYES, tr("Prior of class 1"), on_the_line(Page.BAYES, tr("Prior of class 1")))
     for key, name in bayes.setting_names().items():
         words = [tr("The cost if we…")] if key in bayes.COSTS else []

@@ -1,6 +1,6 @@
 """The charts of the double-moon experiment."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -14,7 +14,7 @@ from perceptron_engine.moons.course import curve_epochs
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, SweepPoint
 
-from .state import RunCurve
+from .state import RunCurve, Sweep
 from .words import setup_label, stopped_after
 
 
@@ -74,19 +74,22 @@ def band_chart(setup: MoonSetup, results: list[SeedResult], this: RunCurve | Non
     return Chart(_curve_title(), tr("epoch"), series)
 
 
-def sweep_charts(distances: Sequence[float], rows: list[list[SweepPoint]]) -> tuple[Chart, Chart]:
-    last, pocket, squares, converged, _, capped, _ = 100 * np.mean(rows, axis=0).T
-    series = [
-        Series(tr("last weights"), distances, last, "weights"),
-        Series(tr("pocket"), distances, pocket, "proof", DASHED),
-        Series(tr("least squares"), distances, squares, "ink", DOTTED),
-    ]
+def sweep_errors_chart(sweep: Sweep, with_others: bool) -> Chart:
+    """The others are the pocket and least squares."""
+    distances, rows = sweep
+    last, pocket, squares, *_ = 100 * np.mean(rows, axis=0).T
+    series = [Series(tr("last weights") if with_others else "", distances, last, "weights")]
+    if with_others:
+        series.append(Series(tr("pocket"), distances, pocket, "proof", DASHED))
+        series.append(Series(tr("least squares"), distances, squares, "ink", DOTTED))
     errors = [each for each in series if np.isfinite(each.y).all()]
-    clean = [Series("", distances, converged, "weights")]
+    return Chart(tr("Mean test error, %"), tr("distance d"), errors + cap_notes(chain(*rows)), counts=False)
+
+
+def sweep_convergence_chart(sweep: Sweep) -> Chart:
+    *_, converged, _, capped, _ = 100 * np.mean(sweep.rows, axis=0).T
+    series = [Series("", sweep.distances, converged, "weights")]
     if capped.any():
         name = tr("stopped early: too many corrections")
-        clean.append(Series(name, distances, capped, "negative", DOTTED))
-    return (
-        Chart(tr("Mean test error, %"), tr("distance d"), errors + cap_notes(chain(*rows)), counts=False),
-        Chart(tr("Runs with a clean epoch, %"), tr("distance d"), clean, counts=False),
-    )
+        series.append(Series(name, sweep.distances, capped, "negative", DOTTED))
+    return Chart(tr("Runs that converged, %"), tr("distance d"), series, counts=False)

@@ -36,6 +36,8 @@ class Marks(NamedTuple):
     label: str
     """Markup that names the set-up, if anything need do so."""
     states_result: bool
+    is_one_of_many: bool
+    """Whether the words beside it are about many runs, so that its key gives this run's error."""
     dragged: MoonSetup | None
     """The set-up whose d gets a handle."""
 
@@ -82,8 +84,10 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks, fan:
     lines = [f"<b>{marks.label}</b>"] if marks.label else []
     if marks.states_result:
         lines += _result_lines(run, moment, len(wrong))
-    key = f"{tr('Test points')}<br>{tr('Thin lines: runs on other points')}" if fan else _key(len(wrong))
-    html = paragraph("<br>".join(lines), "tight") if lines else quiet(key)
+    html = paragraph("<br>".join(lines), "tight") if lines else ""
+    if marks.is_one_of_many and not marks.states_result:
+        html += quiet(_key_among_runs(len(wrong) / len(run.test), fan))
+    html = html or quiet(_key(len(wrong)))
     figure.add(Role.LABELS, corner_caption, html=html, points=_NO_POINTS)
     return _with_handle(figure, marks)
 
@@ -132,6 +136,13 @@ def _result_lines(run: MoonRun, moment: Moment, wrong: int) -> list[str]:
 
 def _key(wrong: int) -> str:
     return f"{tr('Test points')}<br>{tr('The wrong ones stand out')}" if wrong else tr("Test points")
+
+
+def _key_among_runs(error: float, fan: Fan | None) -> str:
+    lines = [tr("Bold line: this run"), tr("Its test error: {share}", share=percent(error))]
+    if fan:
+        lines.insert(0, tr("Grey lines: runs 1 to {count:,}", count=fan.total))
+    return "<br>".join(lines)
 
 
 def _handle(plotter: Plotter, place: tuple[float, float]) -> None:

@@ -13,31 +13,16 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
-from perceptron_app.views.exhibits import Row
 from perceptron_app.views.experiment import WordsPanel, experiment_layout, scrolling_tab, train_link
-from perceptron_app.views.panel import ExhibitsPanel, panel_of
+from perceptron_app.views.panel import panel_of
 from perceptron_engine.moons.studies import Study
 
-from .setup import MoonLine, MoonSheet, StudyOptions
+from .setup import MoonLine, MoonSheet
 from .state import MoonBench
 from .views import ALL_FIGURES, MOONS, RESULT, STUDIES
 
 _TABS_IN_A_ROW = 3
-_CHART_HEIGHT = 190
 _RESULT_HEIGHT, _TWO_RESULTS_HEIGHT = 156, 216
-
-
-class _ChartColumn(ExhibitsPanel):
-    """One chart under another, for a narrow tab that scrolls."""
-
-    def rows(self) -> list[Row]:
-        return [Row([exhibit], each.height) for each in super().rows() for exhibit in each.exhibits]
-
-    def build(self) -> None:
-        super().build()
-        self.setMinimumHeight(self.look.px(_CHART_HEIGHT * max(2, len(self.widgets))))
-        if (tab := self.parentWidget()) and (layout := tab.layout()):
-            layout.activate()  # Or the charts are first painted at the old height.
 
 
 class MoonsPage(SetupPanel):
@@ -58,12 +43,7 @@ class MoonsPage(SetupPanel):
 
     def _study_tab(self, study: Study) -> QWidget:
         bench, view = self.bench, STUDIES[study]
-        if study in (Study.RUN, Study.LEARNERS):
-            return panel_of(bench, view)
-        if view.card is None:
-            return scrolling_tab(WordsPanel(bench, view))
-        charts = _ChartColumn(bench, view)
-        return scrolling_tab(charts, WordsPanel(bench, view.card), StudyOptions(bench, study))
+        return scrolling_tab(WordsPanel(bench, view)) if study is Study.PUZZLES else panel_of(bench, view)
 
     def _send(self) -> None:
         lab = self._moons.lab
@@ -76,4 +56,5 @@ class MoonsPage(SetupPanel):
         self.tabs.show_page(moons.tab)
         height = _TWO_RESULTS_HEIGHT if len(lab.setups) > 1 else _RESULT_HEIGHT
         self._result.setFixedHeight(self.look.px(height))
+        self._result.setHidden(STUDIES[lab.study].takes_cards_room and not self.bench.is_sheet_open)
         self._to_train.setEnabled(moons.trial(lab.active).value is not None)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
@@ -21,7 +20,6 @@ from perceptron_app.views.experiment import ExperimentLine, next_seed
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.learners import MoonLearner
-from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.settings import BOOK_NAMES, Book
 
 from .dragging import end_drag
@@ -98,9 +96,8 @@ def switch_names() -> tuple[str, str]:
     return tr("Compare two set-ups"), tr("Constant rate")
 
 
-def study_option_names() -> dict[str, str]:
+def sweep_option_names() -> dict[str, str]:
     return {
-        "runs": tr("Seeds"),
         "sweep_from": tr("From distance"),
         "sweep_to": tr("To distance"),
         "sweep_distances": tr("Distances"),
@@ -113,6 +110,7 @@ def is_on_sheet(key: str, setup: MoonSetup) -> bool:
         "eta_final": setup.eta_final is not None,
         "sigma": setup.traits.has_sigma,
         "normalise": not setup.traits.descends,
+        "sweep_pocket": not setup.traits.descends,
     }
     return applies.get(key, True)
 
@@ -140,16 +138,28 @@ class MoonSheet(SetupPanel):
         add(label_noise=DECIMAL, seed=WHOLE)
         form.fields["label_noise"].setToolTip(tr("The share of training labels that are flipped."))
         form.add_check("by_area", names["by_area"])
-        self.setLayout(column(self.compare, self._which, form, gap=2))
+        self.sweep_form = self._sweep_form(moons)
+        self.setLayout(column(self.compare, self._which, form, self.sweep_form, gap=2))
+
+    @staticmethod
+    def _sweep_form(moons: MoonBench) -> RecordForm:
+        form = RecordForm(lambda: moons.lab, lambda changes: moons.edit(moons.lab.but(**changes)))
+        names = sweep_option_names()
+        form.add_heading(tr("By distance"))
+        for key, kind in (("sweep_from", DECIMAL), ("sweep_to", DECIMAL), ("sweep_distances", WHOLE)):
+            form.add_text(key, names[key], kind)
+        form.add_check("sweep_pocket", names["sweep_pocket"])
+        return form
 
     def _hold_rate(self, is_constant: bool) -> None:
         MoonBench.of(self.bench).edit_setup({"eta_final": None if is_constant else MoonSetup().eta_final})
 
     def refresh(self) -> None:
         lab, form = self.bench.document.moons, self.form
-        form.refresh()
-        for key in form.fields:
-            form.show_field(key, is_on_sheet(key, lab.setup))
+        for each in (form, self.sweep_form):
+            each.refresh()
+            for key in each.fields:
+                each.show_field(key, is_on_sheet(key, lab.setup))
         form.fields["sigma"].setProperty("placeholderText", number(lab.setup.but(sigma=None).kernel_sigma))
         self._normalised.setVisible(not is_on_sheet("normalise", lab.setup))
         self.constant.setChecked(lab.setup.eta_final is None)
@@ -158,24 +168,3 @@ class MoonSheet(SetupPanel):
         self._which.setText(
             tr("These are {name}’s settings. A and B share the seed.", name=lab.names[lab.active])
         )
-
-
-class StudyOptions(SetupPanel):
-    def __init__(self, bench: Workbench, study: Study) -> None:
-        super().__init__(bench)
-        form = self.form = RecordForm(lambda: bench.document.moons, self._change)
-        names = study_option_names()
-        form.add_text("runs", names["runs"], WHOLE)
-        if study is Study.SWEEP:
-            for key, kind in (("sweep_from", DECIMAL), ("sweep_to", DECIMAL), ("sweep_distances", WHOLE)):
-                form.add_text(key, names[key], kind)
-            form.add_check("sweep_pocket", names["sweep_pocket"])
-        self.setLayout(column(form))
-
-    def _change(self, changes: dict[str, Any]) -> None:
-        MoonBench.of(self.bench).edit(self.bench.document.moons.but(**changes))
-
-    def refresh(self) -> None:
-        self.form.refresh()
-        if "sweep_pocket" in self.form.fields:
-            self.form.show_field("sweep_pocket", not self.bench.document.moons.setup.traits.descends)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
@@ -24,6 +25,15 @@ Scores = dict[MoonLearner, Score]
 
 _PATIENCE_SECONDS = 0.2
 """Scores that all come sooner are shown together, so that they do not flicker in a drag."""
+
+
+class Topic(Enum):
+    """Which chart of many runs the window shows."""
+
+    ERROR = auto()
+    CONVERGENCE = auto()
+    CURVES = auto()
+    COMPARED = auto()
 
 
 class Trial(NamedTuple):
@@ -91,7 +101,7 @@ def seeds_of(lab: MoonLab) -> Computation[Batch]:
         return _streamed(job, over_seeds(setup, lab.runs, job.report), lambda done: Batch(setup, done))
 
     return Computation(
-        "seeds", translatable("Repeating over seeds"), (setup, lab.runs), work, uses_points=False
+        "seeds", translatable("Running the trials"), (setup, lab.runs), work, uses_points=False
     )
 
 
@@ -184,6 +194,9 @@ class MoonBench(FeatureState):
         super().__init__(bench)
         self.shows_figures = False
         """Whether the table of all figures takes the place of the learning curve."""
+        self.topic = Topic.ERROR
+        self.picked: MoonSetup | None = None
+        """The run that a click on a bar opened. Its bar is lit while it is on show."""
         self._held: _Held | None = None
 
     @property

@@ -1,13 +1,12 @@
 """The Double moon page's views: the moons, the result, and a view for each tab."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Role
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.markup import quiet
 from perceptron_app.views.exhibits import ChartExhibit, Display, FigureExhibit, Row
 from perceptron_app.views.experiment import WordsPanel
 from perceptron_app.views.view import Arrangement, View, results_card
@@ -15,23 +14,15 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.moons.playing import Moment
 from perceptron_engine.moons.studies import Study
 
-from .charts import labelled, learning_chart, sweep_charts
+from .charts import learning_chart
 from .dragging import MoonsView
 from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
 from .live import ON_PAPER, Live, LiveMoons
 from .scoreboard import ScoreboardPanel, scoreboard
-from .state import MoonBench, curve_of, ready_trials, shown_moment, sweep_of, trial_of
-from .trials import fan_of, trials_card, trials_charts
-from .words import (
-    Trials,
-    active_label,
-    puzzles,
-    result,
-    results_table,
-    setup_label,
-    sweep_summary,
-    which_setup,
-)
+from .state import MoonBench, curve_of, ready_trials, shown_moment, trial_of
+from .sweep import sweep_card, sweep_content, sweep_panel
+from .trials import fan_of, trials_card, trials_content, trials_panel
+from .words import Trials, puzzles, result, results_table, setup_label, which_setup
 
 
 def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Row]:
@@ -39,7 +30,8 @@ def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Ro
     bounds, exhibits = moon_bounds(live.framed or lab.setups), []
     for letter, name, setup in zip("AB", lab.names, lab.setups, strict=False):
         label = setup_label(name, setup, lab.setups) if live.names_setup else ""
-        marks = Marks(label, live.states_result, setup if display.is_live else None)
+        dragged = setup if display.is_live else None
+        marks = Marks(label, live.states_result, STUDIES[lab.study].takes_cards_room, dragged)
         if trial := trials.get(name):
             has_fan = lab.study is Study.SEEDS and name == lab.names[lab.active]
             fan = fan_of(results) if has_fan else None
@@ -86,40 +78,6 @@ def _puzzles(results: Results, display: Display) -> list[Row]:
     return results_card(which_setup(lab) + puzzles(active.value.run), active.problem) if active.value else []
 
 
-def _open_nearest_distance(bench: Workbench, x: float) -> None:
-    moons = MoonBench.of(bench)
-    moons.open_run(distance=min(moons.lab.distances, key=lambda distance: abs(distance - x)))
-
-
-def _sweep_charts(results: Results, display: Display) -> list[Row]:
-    """The test errors, and the share of runs with a clean epoch if the learner stops at one."""
-    lab = results.document.moons
-    sweep, label = results.request(sweep_of(lab)).value, active_label(lab)
-    if sweep is None:
-        return []
-    both = cache(partial(sweep_charts, *sweep))
-
-    def chart(index: int) -> ChartExhibit:
-        return ChartExhibit(
-            (sweep, label),
-            lambda: labelled(both()[index], label),
-            lab.setup.distance,
-            on_click=_open_nearest_distance,
-        )
-
-    rows = [Row([chart(0)], 3), Row([chart(1)], 2)]
-    return rows if lab.setup.traits.stops_when_clean else rows[:1]
-
-
-def _sweep_card(results: Results, display: Display) -> list[Row]:
-    lab = results.document.moons
-    sweep = results.request(sweep_of(lab))
-    if sweep.value is None:
-        return []
-    hint = quiet(tr("Click a chart to open a run at that distance.")) if display.is_live else ""
-    return results_card(which_setup(lab) + sweep_summary(sweep.value.rows, lab) + hint, sweep.problem)
-
-
 _view = partial(View, title=lambda: tr("Results"), inputs=lambda results: results.document.moons)
 
 RESULT = _view(id="moon-result", content=_result)
@@ -148,14 +106,18 @@ STUDIES = {
     Study.SEEDS: _view(
         id="seeds",
         title=lambda: tr("Trials"),
-        content=trials_charts,
+        content=trials_content,
+        panel=trials_panel,
+        takes_cards_room=True,
         card=_view(id="seeds-summary", content=trials_card),
     ),
     Study.SWEEP: _view(
         id="sweep",
         title=lambda: tr("By distance"),
-        content=_sweep_charts,
-        card=_view(id="sweep-summary", content=_sweep_card),
+        content=sweep_content,
+        panel=sweep_panel,
+        takes_cards_room=True,
+        card=_view(id="sweep-summary", content=sweep_card),
     ),
     Study.PUZZLES: _view(id="puzzles", title=lambda: tr("Two puzzles"), content=_puzzles),
 }
@@ -168,10 +130,10 @@ def moon_arrangement(document: Document, keeps_moons: bool = False) -> Arrangeme
     """
     lab = document.moons
     study, curves = STUDIES[lab.study], STUDIES[Study.RUN]
-    if lab.study in (Study.SEEDS, Study.SWEEP):
-        if keeps_moons and study.card:
-            return Arrangement(MOONS, study.card, study, 0.5, heights=(3, 2, 1), under=(study.card,))
-        return Arrangement(study, study.card, None, 0.6)
+    if study.takes_cards_room:
+        return (
+            Arrangement(MOONS, None, study, 0.5) if keeps_moons else Arrangement(study, study.card, None, 0.6)
+        )
     if lab.study is Study.PUZZLES:
         return Arrangement(MOONS, study, curves, 0.55, heights=(1, 4, 2))
     if lab.study is Study.LEARNERS:

@@ -7,8 +7,8 @@ from statistics import median
 
 import numpy as np
 
-from perceptron_app.i18n import tr, tr_count
-from perceptron_app.text.markup import maths, number, paragraph, quiet, table, title
+from perceptron_app.i18n import explain, tr, tr_count
+from perceptron_app.text.markup import maths, number, paragraph, prose, quiet, table
 from perceptron_app.views.experiment import headline, sentence
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.numerals import exact_text, percent, readable, short
@@ -87,7 +87,7 @@ def _cap_note(run: MoonRun) -> str:
     return _warning(stopped_after(run), _why_stopped()) if run.stopped_at_cap else ""
 
 
-def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
+def _capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
     epochs = [result.epochs for result in results if result.stopped_at_cap]
     if not epochs:
         return ""
@@ -102,6 +102,16 @@ def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
 def _diverged_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
     count = sum(bool(result.diverged) for result in results)
     return _warning(tr("Runs that diverged: {count:,}.", count=count), _smaller_rate()) if count else ""
+
+
+def study_warnings(results: Sequence[SeedResult | SweepPoint], problem: Exception | None) -> str:
+    """About runs that ended badly, and a job that stopped part of the way."""
+    stopped = prose(explain(problem)) if problem else ""
+    return _capped_runs_note(results) + _diverged_runs_note(results) + stopped
+
+
+def runs_so_far(made: int, lab: MoonLab) -> str:
+    return tr("Runs so far: {count:,}.", count=made) if made < lab.runs else ""
 
 
 def _smaller_rate() -> str:
@@ -307,7 +317,7 @@ def puzzles(run: MoonRun) -> str:
     )
 
 
-def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int, of_errors: str) -> str:
+def spread_table(setup: MoonSetup, results: list[SeedResult]) -> str:
     def spread(values: list[float], write: Callable[[float], str]) -> list[str]:
         if not values:
             return ["–", "–"]
@@ -315,46 +325,12 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int, of_err
         return [write(median(values)), f"{low.removesuffix(' %')}–{high}"]
 
     clean = [float(result.first_clean_epoch) for result in results if result.first_clean_epoch]
-    errors = [result.test_error for result in results]
-    html = title(tr("Seeds: {done:,} of {runs:,}", done=len(results), runs=runs))
-    html += capped_runs_note(results) + _diverged_runs_note(results) + of_errors
     rows = [["", tr("median"), "5–95 %"]]
     if setup.traits.stops_when_clean:
-        html += paragraph(tr("Runs with a clean epoch: {count:,}.", count=len(clean)))
-        rows.append([tr("Clean epoch"), *spread(clean, number)])
-    html += table(
-        [
-            *rows,
-            [tr("Updates"), *spread([result.updates for result in results], number)],
-            [tr("Test error"), *spread(errors, percent)],
-        ]
-    )
-    if book := setup.book_figures:
-        count = sum(error <= book.test_error for error in errors)
-        html += paragraph(
-            tr(
-                "Runs that do as well as the book’s {share}: {count:,}.",
-                share=percent(book.test_error),
-                count=count,
-            )
-        )
-    return html
-
-
-def sweep_summary(rows: list[list[SweepPoint]], lab: MoonLab) -> str:
-    html = title(tr("Seeds: {done:,} of {runs:,}", done=len(rows), runs=lab.runs))
-    points = [point for row in rows for point in row]
-    html += capped_runs_note(points) + _diverged_runs_note(points)
-    html += paragraph(WORDS[lab.setup.learner].by_distance())
-    if lab.setup.traits.descends:
-        html += paragraph(
-            tr("There is no pocket: the weights change at every visit, too often to judge them all.")
-        )
-    elif lab.sweep_pocket:
-        html += paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
-    return html + paragraph(
-        tr("Least squares is steady, but errs even where a line could separate the moons.")
-    )
+        rows.append([tr("Epochs to converge"), *spread(clean, number)])
+    rows.append([tr("Updates"), *spread([result.updates for result in results], number)])
+    rows.append([tr("Test error"), *spread([result.test_error for result in results], percent)])
+    return table(rows)
 
 
 def active_label(lab: MoonLab) -> str:
