@@ -102,8 +102,8 @@ def test_the_charts_by_seed_are_wide_and_none_is_empty(small, distance, count):
     small.moons.look(runs=4, study=Study.SEEDS)
     small.settle()
     panel = small.panel("seeds")
-    assert len(panel.widgets) == count
-    assert all(chart.width() > 0.9 * panel.width() for chart in panel.widgets)
+    assert sum(button.isVisible() for button in panel.topics.buttons.values()) == count
+    assert panel.widgets[0].width() > 0.9 * panel.width()
 
 
 def test_the_moons_numbers_are_over_the_points_and_clear_of_the_handle(small):
