@@ -155,8 +155,10 @@ IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bay
 
 
 def save(window, path):
-    """With a palette, a picture takes a third of the room."""
+    """With a palette, a picture takes a third of the room. A network's soft shading would turn into bands."""
     window.grab().save(str(path))
+    if path.stem == "network":
+        return
     with Image.open(path) as picture:
         full = picture.convert("RGB")
     small = full.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)

@@ -19,7 +19,7 @@ from .plan import seed_after
 
 _SHARE_OF_LIMIT = 5
 """A try gets this many times less work than a run may take."""
-_MANY_UNITS = 20
+_USUAL_UNITS = (4, 20)
 
 
 class Change(StrEnum):
@@ -71,7 +71,7 @@ def _tries(run: AnyRun, settings: NetworkLearner) -> Iterator[tuple[Change, Data
         changes += [{"eta": eta / 5}, {"eta": eta * 5}]
     if settings.visits_one_point and not settings.order.is_random:
         changes.append({"order": Order.SHUFFLE})
-    counts = {min(2 * drawn.units, MAX_UNITS), max(drawn.units, _MANY_UNITS)} - {drawn.units}
+    counts = {count for count in (min(2 * drawn.units, MAX_UNITS), *_USUAL_UNITS) if count > drawn.units}
     for change in [*changes, *({"units": count} for count in sorted(counts))]:
         kind = Change(*change)
         base = drawn if kind in (Change.SEED, Change.UNITS) else settings

@@ -1,10 +1,13 @@
 """The Train page around a network: choosing it, its trials, and the way out of a stuck run."""
 
 import numpy as np
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QPushButton
 
+from perceptron_app.state import editing
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.view import Measure
 from perceptron_engine.rules.network import NetworkLearner
 from perceptron_engine.runs.timeline import Unit
 
@@ -61,3 +64,43 @@ def test_a_presets_own_step_size_does_not_outlast_it(lab):
     lab.keys("T")
     lab.preset("AND")
     assert lab.bench.board.cursor.in_two_beats
+
+
+def test_train_on_goes_past_the_first_epoch_with_no_point_wrong(lab):
+    lab.preset("XOR, network")
+    lab.keys("End")
+    first = lab.bench.frame
+    lab.click("Train on")
+    assert (first.run.epochs, lab.bench.frame.run.epochs, lab.bench.frame.at_end) == (8, 100, True)
+    assert lab.bench.frame.loss < first.loss / 10
+
+
+def test_the_network_stays_for_other_points_unless_they_have_several_classes(lab, tmp_path):
+    lab.preset("Negnevitsky, XOR")
+    editing.clear(lab.bench)
+    assert lab.bench.board.settings == NetworkLearner().but(activation="logistic")
+    for labels, is_network in (("abab", True), ("abcabc", False)):
+        (path := tmp_path / "own.csv").write_text(
+            "u,v,class\n" + "".join(f"{n * n % 5}.5,{n % 4}.1,{label}\n" for n, label in enumerate(labels)),
+            "utf-8",
+        )
+        lab.window.dialogs.open(path)
+        lab.settle()
+        lab.click("Open")
+        assert (len(lab.bench.board.dataset), lab.bench.board.settings.learns_hidden_units) == (
+            len(labels),
+            is_network,
+        )
+
+
+def test_its_curves_name_the_output_weights(lab):
+    lab.preset("Ring, network")
+    lab.bench.look(panel="curves", measure=Measure.WEIGHTS)
+    lab.settle()
+    chart = lab.panel("curves").widgets[0].chart
+    assert [QTextDocumentFragment.fromHtml(each.name).toPlainText() for each in chart.series][:4] == [
+        "w1",
+        "w2",
+        "w3",
+        "b",
+    ]

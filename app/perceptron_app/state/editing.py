@@ -14,6 +14,7 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer, ViewState
+from perceptron_engine.rules.network import NetworkLearner
 from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.alpha import require_alpha_fits, trimmed
 from perceptron_engine.runs.run import Learner
@@ -73,7 +74,12 @@ def fitted_board(
 
 
 def for_other_points(settings: Learner) -> Learner:
-    """The default settings of the same book, without a rate, order or start chosen for the old points."""
+    """The default settings of the same book, without a rate, order or start chosen for the old points.
+
+    A network stays, since it is chosen in order to try it on other points.
+    """
+    if isinstance(settings, NetworkLearner):
+        return NetworkLearner(units=settings.units).but(activation=settings.activation)
     return plain_rule(settings.notation)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor, Pace
-from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.run import MAX_CORRECTIONS, AnyRun, Stop
 from perceptron_engine.runs.settings import MAX_EPOCHS
 from perceptron_engine.runs.timeline import Unit
 
@@ -17,6 +17,13 @@ from .results import Results, as_rival, run_of, swapped
 SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
 """Steps a second."""
 _FRAME_MS = 16
+_FEWEST_PASSES = 100
+
+
+def can_train_on(run: AnyRun) -> bool:
+    """A network stops as soon as no point is wrong, when its boundary may still graze some."""
+    has_room = run.epochs < MAX_EPOCHS and 4 * run.updates < MAX_CORRECTIONS
+    return run.settings.learns_hidden_units and run.stop in (Stop.CONVERGED, Stop.PASSES) and has_room
 
 
 def pace_of(board: Board, results: Results) -> Pace | None:
@@ -144,6 +151,13 @@ class Playback(QObject):
         if run and run.can_continue:
             settings = board.settings.but(max_epochs=min(MAX_EPOCHS, 2 * run.epochs))
             self._bench.edit_board(board.but(settings=settings))
+
+    def train_on(self) -> None:
+        """Past the end of a network's run, for several times as many epochs."""
+        board, run = self._bench.board, self._bench.run.current
+        if run and can_train_on(run):
+            passes = min(MAX_EPOCHS, max(_FEWEST_PASSES, 4 * run.epochs))
+            self._bench.edit_board(board.but(settings=board.settings.but(max_epochs=None, passes=passes)))
 
     def _tick(self) -> None:
         now = time.monotonic()

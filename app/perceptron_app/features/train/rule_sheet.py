@@ -12,6 +12,7 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.record import Declared, Section, declared
+from perceptron_engine.document.view import Measure
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
@@ -101,7 +102,7 @@ class RuleSheet(SetupPanel):
         if type(board.settings) is not kind:
             settings = switched(board.settings, kind).suited_to(board.dataset)
             if kind.learns_hidden_units and board.view.panel == "log":
-                board = board.but(view=board.view.but(panel="neuron"))
+                board = board.but(view=board.view.but(panel="neuron", measure=Measure.LOSS))
             self.bench.edit_board(board.with_settings(settings))
 
     def _companions(self, key: str, value: Any) -> dict[str, Any]:

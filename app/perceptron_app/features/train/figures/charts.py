@@ -98,13 +98,13 @@ def compared_error_chart(sides: Sequence[tuple[str, ErrorCurves]]) -> Chart:
 
 
 def _first_weights(curves: Curves) -> tuple[str, list[Series]]:
-    """A title and the curves. Under a kernel the weights are α, one for each point."""
+    """A title and the curves. Under a kernel the weights are α, one for each point. A network's are its output's."""
     run, course, notation = curves.run, curves.by_update, Notation(curves.run.settings)
-    has_line = run.settings.has_line
-    count = run.samples.features if has_line else len(run.samples)
+    has_line, is_network = run.settings.has_line, run.settings.learns_hidden_units
+    count = course.weights.shape[1] - 1 if has_line or is_network else len(run.samples)
     series = []
     for j, look in zip(range(min(count, course.weights.shape[1] - 1)), _WEIGHT_LOOKS, strict=False):
-        name = notation.weight(j) if has_line else "α" + subscript(j + 1)
+        name = notation.weight(j) if has_line else ("w" if is_network else "α") + subscript(j + 1)
         series.append(Series(maths(name), course.updates, course.weights[:, j], *look))
     title = tr("Weights") if len(series) == count else tr("The first {count} weights", count=len(series))
     if run.settings.bias:

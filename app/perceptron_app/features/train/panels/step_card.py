@@ -12,6 +12,7 @@ from perceptron_app.features.train.words.card import rushing_card, step_card, wa
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.computations import verdict_of
+from perceptron_app.state.playback import can_train_on
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.tempo import Haste
 from perceptron_app.state.workbench import Workbench
@@ -48,7 +49,11 @@ class StepCard(JobCard):
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))
         self.remedy = button("", partial(remedies.apply_remedy, bench))
+        self.train_on = button(
+            tr("Train on"), bench.playback.train_on, tr("Make more passes, so that the loss falls further")
+        )
         self.buttons.addWidget(self.remedy)
+        self.buttons.addWidget(self.train_on)
         self.buttons.addWidget(self.go_on)
         self.buttons.addWidget(self.redraw)
 
@@ -71,5 +76,6 @@ class StepCard(JobCard):
             self.remedy.setText(remedies.caption(remedy))
             self.remedy.setToolTip(remedies.promise(remedy))
         self.remedy.setVisible(remedy is not None)
+        self.train_on.setVisible(bool(frame and frame.at_end and frame.visit > 1 and can_train_on(frame.run)))
         self.go_on.setVisible(bool(frame and frame.at_end and frame.run.can_continue))
         self.redraw.setVisible(bool(board.recipe and frame and (frame.at_end or not frame.visit)))
