@@ -99,8 +99,8 @@ def test_its_curves_name_the_output_weights(lab):
     lab.settle()
     chart = lab.panel("curves").widgets[0].chart
     assert [QTextDocumentFragment.fromHtml(each.name).toPlainText() for each in chart.series][:4] == [
-        "w1",
-        "w2",
-        "w3",
+        "w₁",
+        "w₂",
+        "w₃",
         "b",
     ]

@@ -98,7 +98,7 @@ def compared_error_chart(sides: Sequence[tuple[str, ErrorCurves]]) -> Chart:
 
 
 def _first_weights(curves: Curves) -> tuple[str, list[Series]]:
-    """A title and the curves. Under a kernel the weights are α, one for each point. A network's are its output's."""
+    """A title and the curves. The weights are a line's, a network's output unit's, or a kernel's α."""
     run, course, notation = curves.run, curves.by_update, Notation(curves.run.settings)
     has_line, is_network = run.settings.has_line, run.settings.learns_hidden_units
     count = course.weights.shape[1] - 1 if has_line or is_network else len(run.samples)
