@@ -12,8 +12,9 @@ from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.log_text import LogFormat
 
+from .exercises import EXERCISES
 from .experiments import BAYES, MOONS
-from .homework import EXERCISES, MARK
+from .marking import MARK
 from .output import add_output_options, prepare_target, print_lines, write_lines
 from .training import ANALYSE, COMPARE, TRAIN
 from .trials import TRIALS

@@ -34,6 +34,8 @@ class Student(Record, frozen=True, kw_only=True):
     id: str
     """The student's number, or else their place on the roster. No two in a set are alike."""
     name: str = ""
+    identifiers: tuple[str, ...] = ()
+    """The roster's other cells that tell who this is, such as a username or a platform's id."""
     points: Rows = ()
 
     @property
