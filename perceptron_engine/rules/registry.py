@@ -81,6 +81,16 @@ def plain_rule(book: Book) -> Learner:
     return following(Perceptron(), book)
 
 
+def for_other_points(settings: Learner) -> Learner:
+    """The default settings of the same book, without a rate, order or start chosen for the old points.
+
+    A network stays, since it is chosen in order to try it on other points.
+    """
+    if isinstance(settings, NetworkLearner):
+        return NetworkLearner(units=settings.units).but(activation=settings.activation)
+    return plain_rule(settings.notation)
+
+
 def why_unsuited(kind: type[Learner], dataset: Dataset) -> Refusal | None:
     """Why this learner cannot take these points, if it cannot."""
     if dataset.has_several_classes and not kind.takes_several_classes:

@@ -14,8 +14,7 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer, ViewState
-from perceptron_engine.rules.network import NetworkLearner
-from perceptron_engine.rules.registry import plain_rule
+from perceptron_engine.rules.registry import for_other_points
 from perceptron_engine.runs.alpha import require_alpha_fits, trimmed
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Form
@@ -71,16 +70,6 @@ def fitted_board(
     if dataset.picture_side:
         view = view.but(pictures=("pictures",))
     return Board(title=title, dataset=dataset, settings=settings, view=view.but(snap=0.5 if snaps else 0))
-
-
-def for_other_points(settings: Learner) -> Learner:
-    """The default settings of the same book, without a rate, order or start chosen for the old points.
-
-    A network stays, since it is chosen in order to try it on other points.
-    """
-    if isinstance(settings, NetworkLearner):
-        return NetworkLearner(units=settings.units).but(activation=settings.activation)
-    return plain_rule(settings.notation)
 
 
 def _show(bench: Workbench, view: ViewState) -> None:

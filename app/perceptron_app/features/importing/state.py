@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.computations import prepare
 from perceptron_app.state.derived import Derived
-from perceptron_app.state.editing import fitted_board, for_other_points
+from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
@@ -21,6 +21,7 @@ from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
 from perceptron_engine.document.board import Board
+from perceptron_engine.rules.registry import for_other_points
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.tables import (
     Choice,

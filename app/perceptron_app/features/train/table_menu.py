@@ -18,6 +18,7 @@ from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import ViewState
+from perceptron_engine.rules.registry import for_other_points
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.teaching.shapes import INPUT_COUNTS, truth_table
 
@@ -87,7 +88,7 @@ class TableMenu(DropButton):
             editing.show_axes(self._bench, *board.view.axes)
 
     def _start_truth_table(self, inputs: int) -> None:
-        settings = editing.for_other_points(self._bench.board.settings)
+        settings = for_other_points(self._bench.board.settings)
         self._bench.load_example(
             Board(dataset=truth_table(inputs), settings=settings, view=_TRUTH_TABLE_VIEW)
         )

@@ -15,7 +15,6 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QSysInfo, Qt, QTimer, Signal
 
 from perceptron_app.i18n import tr
-from perceptron_app.state.editing import for_other_points
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
@@ -23,6 +22,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX, encode
 from perceptron_engine.formats.storage import NO_FILE, write_atomically
+from perceptron_engine.rules.registry import for_other_points
 
 _QUIET_COPIES_KEPT = 20
 _QUIET_TIME_KEPT = timedelta(days=30)
