@@ -13,6 +13,8 @@ class CompiledLoop:
     def __init__(self, loop: Loop, signature: str, **options: Any) -> None:
         self.plain, self._signature, self._options = loop, signature, options
         self._built: Loop | None = None
+        self.work_done_without = 0
+        """By all runs so far. Many short runs are worth the wait for the compiler, as one long run is."""
 
     @property
     def function(self) -> Loop:

@@ -191,6 +191,11 @@ class Dataset:
         """Shared with a dataset that was found equal, so that large tables are compared only once."""
         self._recent_rows: dict[int, Vector] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle leaves out all that was worked out from the points."""
+        names = self.feature_names, self.class_names
+        return Dataset, (self.points, self.labels, *names, self.fractions, self.picture_side, self.provenance)
+
     @classmethod
     def of(
         cls,

@@ -58,12 +58,16 @@ class UnitLoop(Accelerator):
         assert isinstance(recorder.history, UnitHistory)
         self._history = recorder.history
         self._x, self._labels = self.samples.x, self.samples.y
+        self._work_counted = 0
         self._floats_at: int | None = None
         """The number of corrections that `_weights` and `_drift` hold."""
 
     def is_worthwhile(self) -> bool:
-        work = self.recorder.work + self.samples.x.size
-        return self.loop.is_built or work >= _WORK_BEFORE_COMPILING
+        self.loop.work_done_without += self.recorder.work - self._work_counted
+        self._work_counted = self.recorder.work
+        return (
+            self.loop.is_built or self.loop.work_done_without + self.samples.x.size >= _WORK_BEFORE_COMPILING
+        )
 
     def advance(self) -> None:
         ledger = self.ledger

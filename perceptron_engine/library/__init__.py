@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from perceptron_engine.analysis import separability
-from perceptron_engine.record import recorder
 from perceptron_engine.rules.differences import names_by_difference
 
 from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
 from .counting import LabellingCount, labellings
 from .homework import Exercise, Exercises, Marked, exercises, mark
 from .repeating import TrialRuns, trials
-from .results import Analysis, TrainedRun
+from .results import Analysis, TrainedRun, trained
 
 __all__ = [
     "Analysis",
@@ -54,7 +53,7 @@ def train(
     with naming_refusals({**options, "hold_out": hold_out}):
         learner = learner_from(options, [*SET_UP, "test", "hold_out"])
         problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
-        return TrainedRun(problem, recorder.train(problem.dataset, learner))
+        return trained(problem, learner)
 
 
 def compare(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from perceptron_engine.base.numerals import MAX_MAGNITUDE, as_number, exact
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset, Floats, Fractions, labels_for, require_size
-from perceptron_engine.data.samples import EXACT_IN_FLOAT
+from perceptron_engine.data.samples import EXACT_IN_FLOAT, Samples
 from perceptron_engine.data.standardising import rescaled, standard_scalings
 from perceptron_engine.document.holding_out import hold_out
 from perceptron_engine.rules.perceptron import Perceptron
@@ -52,7 +52,20 @@ def learner_from(options: Mapping[str, Any], allowed: Sequence[str]) -> Learner:
         if name not in allowed:
             names = ", ".join(sorted([*allowed, "no_bias", "positive", "standardise"]))
             raise wrong_value(name, value, f"There is no such option. The options are: {names}.")
+    for name in changes.keys() & {"w0", "hidden"}:
+        changes[name] = _unnested(name, changes[name])
     return configured(Perceptron(), changes)
+
+
+def _unnested(name: str, value: Any) -> Any:
+    """A row for each class or hidden unit becomes one list."""
+    given = as_sequence(value)
+    if given is None or not len(given) or is_flat(given):
+        return value
+    rows = [as_sequence(row) for row in given]
+    if any(row is None or len(row) != len(rows[0]) for row in rows):
+        raise wrong_value(name, value, "Every row needs as many numbers as the first.")
+    return [number for row in rows for number in row]
 
 
 @contextmanager
@@ -323,15 +336,33 @@ class Problem:
         return dataset if self.scalings is None else rescaled(dataset, self.scalings)
 
     def predict(self, model: Classifier, run: AnyRun, X: Any) -> Any:
-        """The label of one point, or a list with the label of each point."""
+        """The label of one point. For many, an array if they came as an array or a frame, else a list."""
+        rows, is_one = self._rows(X)
+        labels = self._labels(model.predict(self._samples(run, rows)) if rows is not None else [])
+        if is_one:
+            return labels.tolist()[0]
+        return labels if hasattr(X, "__array__") or is_frame(X) else labels.tolist()
+
+    def scores(self, model: Classifier, run: AnyRun, X: Any) -> Floats:
+        rows, is_one = self._rows(X)
+        scores = model.scores(self._samples(run, rows))
+        return np.asarray(scores[0]) if is_one else scores
+
+    def _rows(self, X: Any) -> tuple[Any, bool]:
+        """The points of `X`, or None if it is empty, and whether it was a single one."""
+        names = self.dataset.feature_names
+        if names and hasattr(X, "keys") and not is_frame(X):  # A row of a frame, or a dict.
+            keys = {str(key): key for key in X.keys()}  # noqa: SIM118
+            if keys.keys() >= set(names):
+                return [[X[keys[name]] for name in names]], True
+            if len(names) > 1 and any(isinstance(key, str) for key in keys.values()):
+                raise wrong_value("X", list(keys), f"The features are: {', '.join(names)}.")
         given = as_sequence(X)
         if given is None:
-            return self._labels(model, run, [[X]])[0]
-        if not len(given):
-            return []
+            return [[X]], True
         if is_flat(given) and self.dataset.features > 1:
-            return self._labels(model, run, [given])[0]
-        return self._labels(model, run, self._in_training_order(X))
+            return [given], True
+        return (self._in_training_order(X) if len(given) else None), False
 
     def _in_training_order(self, X: Any) -> Any:
         """If the run was trained on a data frame, another frame's columns are taken by name."""
@@ -350,15 +381,21 @@ class Problem:
             raise wrong_value("X", X, why)
         return points
 
-    def _labels(self, model: Classifier, run: AnyRun, X: Any) -> list[Any]:
+    def _samples(self, run: AnyRun, X: Any) -> Samples:
         names = self.dataset.class_names
         with naming_refusals({}):
             points = self._like_training(X)
             unknown = labels_for(np.zeros(len(points.coordinates), np.int8), len(names))
-            dataset = Dataset(points.coordinates, unknown, (), names, points.fractions)
-            labels = model.predict(samples_for(run, self._scaled(dataset)))
-        classes = {self.dataset.label_of(number): value for number, value in enumerate(self.classes)}
-        return [classes[label] for label in labels.tolist()]
+            return samples_for(
+                run, self._scaled(Dataset(points.coordinates, unknown, (), names, points.fractions))
+            )
+
+    def _labels(self, labels: Any) -> NDArray[Any]:
+        """The caller's own labels, for a dataset's."""
+        is_uniform = len(set(map(type, self.classes))) == 1
+        classes = np.array(self.classes, None if is_uniform else object)
+        labels = np.asarray(labels, np.intp)
+        return np.asarray(classes[labels if self.dataset.has_several_classes else (1 - labels) // 2])
 
     def legend(self) -> str:
         """What the classes and the features stand for."""

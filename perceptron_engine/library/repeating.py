@@ -5,13 +5,12 @@ from typing import Any
 from perceptron_engine.base.numerals import as_whole
 from perceptron_engine.base.record import chosen
 from perceptron_engine.formats.trials_report import summary_lines
-from perceptron_engine.record.recorder import train
 from perceptron_engine.repeats.plan import Plan, Vary, usual_variation
 from perceptron_engine.repeats.results import USUAL_RUNS, Trials, run_trials
 from perceptron_engine.repeats.square import square_plan
 
 from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
-from .results import TrainedRun
+from .results import TrainedRun, trained
 
 
 class TrialRuns:
@@ -36,7 +35,7 @@ class TrialRuns:
         dataset, settings, *_ = self._trials.plan.trial(range(len(self))[index])
         has_units = settings.takes_several_classes
         problem = self._problem or Problem(dataset.points, dataset.labels, None, False, has_units)
-        return TrainedRun(problem, train(problem.dataset, settings))
+        return trained(problem, settings)
 
 
 def _whole(name: str, value: Any) -> int:

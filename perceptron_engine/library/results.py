@@ -7,12 +7,16 @@ from functools import cached_property
 from html import escape
 from typing import Any, NamedTuple, overload
 
+import numpy as np
+
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.numerals import exact_text
+from perceptron_engine.data.dataset import Floats
 from perceptron_engine.formats.report import Report, aligned, outcome_text
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs import readings
 from perceptron_engine.runs.model import AnyModel, Part
-from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.weight_log import WeightLog
 
 from .arguments import Problem
@@ -178,8 +182,12 @@ class Classifier:
         return dict(zip(self.classes, counts, strict=True))
 
     def predict(self, X: Any) -> Any:
-        """The label of one point, or a list with the label of each point. Give the features as in `train`."""
+        """The label of one point, or of each: an array for an array or a frame, and otherwise a list."""
         return self._problem.predict(self._model, self._run, X)
+
+    def scores(self, X: Any) -> Floats:
+        """As floats: one for each point, or with several classes a row, in the order of `classes`."""
+        return self._problem.scores(self._model, self._run, X)
 
 
 class Weighted(Classifier):
@@ -195,6 +203,19 @@ class Weighted(Classifier):
     @property
     def alpha(self) -> tuple[Exact, ...] | None:
         return self._alpha
+
+    @property
+    def coef(self) -> Floats | None:
+        """`w` as floats. With several classes it has a row for each, in the order of `classes`."""
+        rows = [self.units[label].w for label in self.classes] if self.units else self.w
+        return None if rows is None else np.array(rows, np.float64)
+
+    @property
+    def intercept(self) -> float | Floats:
+        """`b` as a float, or an array by class."""
+        if self.units:
+            return np.array([self.units[label].b for label in self.classes], np.float64)
+        return float(self.b or 0)
 
 
 class PocketWeights(Weighted):
@@ -256,6 +277,10 @@ class TrainedRun(Weighted):
         self.exact = run.is_exact
         self.steps = Steps(run, problem.classes, range(1, self.updates + 1))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The points and settings fix the run, so a pickle holds only those, and loading trains again."""
+        return trained, (self._problem, self._run.settings)
+
     @cached_property
     def alpha(self) -> tuple[Exact, ...] | None:
         """For each point, the sum of the steps taken on it. None if the rule keeps no α."""
@@ -297,6 +322,10 @@ class TrainedRun(Weighted):
 
     def _repr_html_(self) -> str:
         return _table_html(self._run, self._notes(), self._report.confusion_rows())
+
+
+def trained(problem: Problem, settings: Learner) -> TrainedRun:
+    return TrainedRun(problem, train(problem.dataset, settings))
 
 
 def _digits_shown(run: AnyRun) -> int:

@@ -44,7 +44,7 @@ class Frame:
 def test_arrays_of_any_type_are_left_alone(dtype):
     points, labels = np.array(X).astype(dtype), np.array(Y, np.int8)
     run = train(points, labels)
-    assert (run.w, run.b, run.updates, run.predict(points)) == ((1, 1), -3, 7, Y)
+    assert (run.w, run.b, run.updates, run.predict(points).tolist()) == ((1, 1), -3, 7, Y)
     assert points.flags.writeable and labels.flags.writeable
     assert (points == np.array(X).astype(dtype)).all()
     points[0] = points[2]
