@@ -1,5 +1,6 @@
 """The diagram of a hidden layer: its numbers and pictures, choosing a unit, and typing a weight."""
 
+import re
 from fractions import Fraction
 from itertools import combinations
 
@@ -15,6 +16,7 @@ from perceptron_app.features.train.neuron.network_layout import NetworkLayout
 from perceptron_app.features.train.neuron.panel import NeuronPanel, flow_of, neuron_exhibit
 from perceptron_app.features.train.neuron.unit_pictures import UnitPictures
 from perceptron_app.features.train.panels.step_card import StepCard
+from perceptron_app.features.train.words.card import step_card
 from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
@@ -56,8 +58,8 @@ def drawn(frame, board=HAN):
 def test_each_press_shows_its_own_numbers_and_none_of_the_next():
     stages = [
         ("0.3318", "0.525", "0.4739"),
-        ("0.13117", "−0.0087", "−0.0065"),
-        ("−0.2608", "0.2181", "0.1921"),
+        ("0.13117", "−0.00872", "−0.00654"),
+        ("−0.2608", "0.2181", "0.192", "−0.138"),
     ]
     for press, moment in enumerate(({"is_testing": True}, {"is_testing": True, "is_back": True}, {})):
         svg = drawn(frame_of(HAN.dataset, HAN.settings, **moment))
@@ -118,6 +120,53 @@ def test_the_units_in_the_grid_add_up():
     flow = flow_of(frame_of(XOR, MANY_FIXED, 3), None, 7)
     truth = flow.truth
     assert flow.share_of_the_others() == sum(truth.before.w[j] * truth.seen[j] for j in range(200) if j != 7)
+
+
+def test_the_card_and_the_diagram_write_each_number_alike():
+    run = train(XOR, NetworkLearner(units=3, passes=30))
+    for visit in range(1, run.visits, 7):
+        flow = flow_of(Frame(run, visit))
+        card = re.sub("<.*?>", "", step_card(flow.frame, Board()))
+        slots = [Slot(0, 0), Slot(1, 0), Slot(None, 0), Slot(0), Slot(None)]
+        texts = [flow.written(value) for slot in slots for value in flow.change(slot)]
+        texts += [*map(flow.unit_output, range(3)), flow.outcome()[0].formula.split()[-1]]
+        assert {text.lstrip("−") for text in texts} <= set(re.findall(r"[\d.]+", card))
+
+
+def test_the_end_shows_the_final_network_unless_the_card_works_the_last_step():
+    board = preset("xor-network")
+    run = train(XOR, board.settings)
+    for selected, name in ((None, "₄"), (1, "₂")):
+        flow = flow_of(Frame(run, run.visits), selected)
+        assert flow.before is flow.after
+        assert f"x{name} passes through the final network." == re.sub("<.*?>", "", flow.note)
+    assert "FORWARD" not in step_card(flow.frame, board)
+    last = Frame(train(HAN.dataset, HAN.settings), 1)
+    assert "FORWARD" in step_card(last, HAN)
+    assert "before the correction" in flow_of(last).note
+
+
+def test_each_weight_stands_level_with_its_input_or_its_unit():
+    for chosen in (0, 1):
+        layout = NetworkLayout(
+            flow_of(frame_of(HAN.dataset, HAN.settings), None, chosen), QSizeF(609, 250), 1
+        )
+        pairs = [(node, Slot(feature, chosen)) for feature, node in layout.inputs.items()]
+        for box, slot in pairs + [(picture, Slot(unit)) for unit, picture in layout.units.items()]:
+            assert layout.pills[slot].center().y() == pytest.approx(box.center().y())
+
+
+def test_the_columns_on_the_canvas_are_among_the_inputs_in_view(lab):
+    dataset, settings = Dataset.of(RANDOM.integers(0, 5, (6, 5)), [1, -1] * 3), NetworkLearner(passes=1)
+    lab.bench.load_example(
+        Board(dataset=dataset, settings=settings, view=ViewState(axes=(3, 4), panel="neuron"))
+    )
+    lab.settle()
+    panel = lab.find(NeuronPanel)
+    assert list(panel.places.inputs) == [3, 4, 0]
+    panel.setFocus()
+    lab.keys("Alt+Down", "Down", "Down", "Down", "7", "Return")
+    assert lab.bench.frame.weights.units[1].w[1] == 7
 
 
 def show(lab, name, **changes):

@@ -42,8 +42,8 @@ class Presenter(ABC, Generic[W]):
     ) -> Working[W]:
         return self.working_kind(run, step, is_testing, digits)
 
-    def stages(self, frame: Frame[W], unit: int) -> tuple[str, str] | None:
-        """For a step that is more than a test and a correction: its subject, and the stages reached so far.
+    def stages(self, frame: Frame[W], unit: int, heading: str) -> str | None:
+        """The card of a step that is more than a test and a correction, with the stages reached so far.
 
         `unit` is the chosen hidden unit.
         """

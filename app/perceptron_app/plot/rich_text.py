@@ -17,7 +17,7 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
-from perceptron_app.text.markup import wordings
+from perceptron_app.text.markup import sizing_text, wordings
 from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 
@@ -131,6 +131,7 @@ def _style_sheet(style: Style) -> str:
     p.remark {{ color: {c.quiet}; margin: {px(16)}px 0 {px(4)}px 0; }}
     p.outcome {{ margin: {px(16)}px 0 {px(4)}px 0; }}
     p.stage .maths {{ font-size: {px(16)}px; }}
+    p.margin {{ font-size: {px(18)}px; margin: 0 {px(6)}px 0 0; white-space: nowrap; }}
     p.tight {{ margin: 0; }}
     p.derived {{ font-size: {px(17)}px; margin: {px(8)}px 0 {px(8)}px {px(34)}px; text-indent: -{px(30)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
@@ -147,6 +148,7 @@ def _style_sheet(style: Style) -> str:
     table.ruled td {{ padding: {px(4)}px; }}
     td.sum {{ font-size: {px(19)}px; padding: 0 {px(14)}px 0 0; white-space: nowrap; }}
     td.sign {{ font-size: {px(19)}px; padding: 0 {px(5)}px; white-space: nowrap; }}
+    td.staged {{ padding: {px(7)}px 0 0 0; }}
     td.pixels {{ padding: {px(2)}px 0; }}
     td.cell {{ vertical-align: middle; }}
     td.entry {{ font-size: {px(17)}px; padding: {px(1)}px {px(7)}px; white-space: nowrap; }}
@@ -197,7 +199,12 @@ def paint_document(painter: QPainter, document: Text, corner: QPointF, colour: s
 
 def fitted(html: str, style: Style, width: float, height: float) -> Text:
     """Where it would not fit: less air, slightly smaller type, fewer words, and then still smaller type."""
+    if whole := sizing_text(html):
+        style = _fitted_with_style(whole, style, width, height)[1]
+    return _fitted_with_style(html, style, width, height)[0]
 
+
+def _fitted_with_style(html: str, style: Style, width: float, height: float) -> tuple[Text, Style]:
     def closed_up(markup: str, size: Style) -> Text:
         text = laid_out(markup, size, width)
         for air in _AIRS:
@@ -209,7 +216,7 @@ def fitted(html: str, style: Style, width: float, height: float) -> Text:
         return text.size().height() <= height and text.size().width() <= width + 1
 
     if fits(text := closed_up(html, style)):
-        return text
+        return text, style
     *longer, shortest = wordings(html)
     smallest = style.scaled(_SHRINKING).scaled(_SHRINKING).scaled(_SHRINKING)
     html = next((each for each in longer if fits(closed_up(each, smallest))), shortest)
@@ -219,7 +226,7 @@ def fitted(html: str, style: Style, width: float, height: float) -> Text:
             style = style.scaled(_SHRINKING)
     while not fits(text := closed_up(html, style)) and style.scale > 0.3:
         style = style.scaled(_SHRINKING)
-    return text
+    return text, style
 
 
 def _least_height(text: Text) -> float:

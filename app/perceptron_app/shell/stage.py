@@ -69,12 +69,14 @@ def _train(bench: Workbench) -> _Widgets:
     surface = Compared(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
+    has_network = bench.board.settings.learns_hidden_units  # Its sums are long, and many.
     beside: dict[QWidget, int] = {
-        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else 46,
+        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else 84 if has_network else 46,
         panel_of(bench, shown_tab(bench.board)): 54,
     }
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
-    return _Widgets(canvas, 62 if is_pair else 55, beside)
+    shares = (52, 44) if has_network else (62, 55)
+    return _Widgets(canvas, shares[0] if is_pair else shares[1], beside)
 
 
 def _as_on_slides(bench: Workbench) -> _Widgets:
@@ -129,6 +131,7 @@ class Stage(SetupPanel):
         return (
             bench.mode.is_practising,
             document.page,
+            document.board.settings.learns_hidden_units,
             shown_tab(document.board),
             len(shown_pictures(document.board)),
             document.board.shown_rival is None,

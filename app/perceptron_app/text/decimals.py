@@ -1,15 +1,17 @@
 """How many decimal places a float gets, so that arithmetic on the printed numbers holds."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+
+from perceptron_engine.base.linear import Weights
+from perceptron_engine.base.numerals import exact
 
 from .markup import Digits
 
 USUAL_PLACES, _MOST_PLACES = 4, 8
 _MOST_DIGITS = 10
-_LAST_DIGIT_SLACK = 2
 _MODEST = 4
-"""A factor up to this size leaves a rounding error within the slack."""
+"""A factor up to this size does not need more places beside it."""
 AS_ROUNDED = Digits(_MOST_DIGITS)
 """Writes what `to_places` gives without rounding it again."""
 
@@ -42,17 +44,25 @@ def places_for_change(change: float) -> int:
     return places_for_digits(change / 2, 1)
 
 
-def borne_out(true: Sequence[float], by_hand: Sequence[float], places: int) -> list[float]:
-    """The true results, to no more places than agree with those worked from the printed numbers."""
-    while True:
-        shown = all_to_places(true, places)
-        gap = max(abs(one - other) for one, other in zip(shown, by_hand, strict=True))
-        if places <= 0 or gap <= _LAST_DIGIT_SLACK * 10**-places:
-            return shown
+def borne_out(true: float, by_hand: float, places: int, least: int) -> float:
+    """The true result, to no more places than agree with the one worked from the printed numbers."""
+    while places > least and to_places(true, places) != to_places(by_hand, places):
         places -= 1
+    return to_places(true, places)
 
 
 def alone(value: float) -> float:
     """A number that stands in no sum: to the usual places, or to three digits if it is small."""
     is_small = abs(value) < 0.01
     return float(f"{value:.3g}") if is_small else to_places(value)
+
+
+def printed_unit(row: Iterable[float]) -> Weights:
+    """A unit's weights and then its bias, each as it is written alone."""
+    *w, b = (exact(alone(value)) for value in row)
+    return Weights(tuple(w), b)
+
+
+def as_factor(value: float, other: float) -> float:
+    """As it is written alone, or more fully if the other factor is large."""
+    return min(alone(value), to_places(value, places_beside([other])), key=lambda shown: abs(shown - value))

@@ -51,6 +51,17 @@ def wordings(html: str) -> Iterator[str]:
             yield html
 
 
+def sized_as(whole: str, html: str) -> str:
+    """Shows as `html`, in the type that `whole` will fit in."""
+    return f"<!--sized {quote(whole).replace('-', '%2D')}-->{html}"
+
+
+def sizing_text(html: str) -> str | None:
+    """What `sized_as` was given as the whole."""
+    found = re.match(r"<!--sized (\S*?)-->", html)
+    return unquote(found[1]) if found else None
+
+
 def _with_italics(text: str) -> str:
     parts = _LETTERS.split(text)
     return "".join(
@@ -100,6 +111,24 @@ def stage(name: str, rule: str = "") -> str:
     """A part of a step: its name, which is in capitals, with its rule beside it."""
     label = f'<span class="label">{escape(name)}</span>'
     return paragraph(f"{label}{_GLUE}{_GLUE} {rule}" if rule else label, "stage")
+
+
+def stages_in_a_margin(stages: Iterable[tuple[str, str]]) -> str:
+    """Each is a name in capitals, and its lines of working."""
+    rows = ""
+    for name, lines in stages:
+        # The blank is in the lines' type, and so puts the name on their baseline.
+        label = paragraph(f'<span class="label aside">{escape(name)}</span>{maths(_GLUE)}', "margin")
+        rows += f'<tr><td class="staged">{label}</td><td class="staged" width="100%">{lines}</td></tr>'
+    return f'<table cellspacing="0">{rows}</table>'
+
+
+def question_to_the_room(text: str) -> str:
+    return paragraph(f'<span class="title">{escape(text)}</span>', "outcome asking")
+
+
+def without_question(html: str) -> str:
+    return re.sub('<p class="outcome asking">.*?</p>', "", html)
 
 
 def with_one_rounding_mark(html: str) -> str:

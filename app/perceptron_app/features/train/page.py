@@ -106,11 +106,14 @@ class TrainPage(SetupPanel):
         self.refresh()
 
     def refresh(self) -> None:
-        if self.bench.board.is_asking != self._is_asking:  # A question's fields need more room.
-            self._is_asking = self.bench.board.is_asking
-            self._right.setSizes([6400, 3600] if self._is_asking else [4800, 5200])
-        if self.bench.board.settings.learns_hidden_units != self._has_network:  # So do its sums and wires.
-            self._has_network = not self._has_network
+        board = self.bench.board
+        is_asking, has_network = board.is_asking, board.settings.learns_hidden_units
+        if (is_asking, has_network) != (self._is_asking, self._has_network):
+            # A question's fields need more room, and so do a network's sums.
+            self._is_asking, share = is_asking, 6400 if is_asking else 5300 if has_network else 4800
+            self._right.setSizes([share, 10000 - share])
+        if has_network != self._has_network:
+            self._has_network = has_network
             self._columns.setSizes([5000, 5000] if self._has_network else [6500, 3500])
             self.tabs.rename("neuron", tr("Network") if self._has_network else TABS["neuron"].title())
         self.tabs.offer(offered_tabs(self.bench.board))

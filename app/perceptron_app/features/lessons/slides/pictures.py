@@ -15,7 +15,7 @@ from perceptron_app.features.moons.views import MOONS, moon_arrangement
 from perceptron_app.features.train.exhibits import train_arrangement
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.pictures.space import SPACE
-from perceptron_app.features.train.words.card import without_invitation
+from perceptron_app.features.train.words.card import for_a_slide
 from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
@@ -174,9 +174,9 @@ def _lies_flat(shown: Shown, document: Document, panel: Sequence[Row]) -> bool:
     return shown.card and _has_pixels(document)
 
 
-def _for_a_slide(row: Row) -> Row:
+def _with_slide_cards(row: Row) -> Row:
     cards = [
-        replace(each, html=without_invitation(each.html)) if isinstance(each, Card) else each
+        replace(each, html=for_a_slide(each.html)) if isinstance(each, Card) else each
         for each in row.exhibits
     ]
     return Row(cards, row.height)
@@ -195,7 +195,9 @@ def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
         shown.picture.content if shown.picture else b"",
         views.picture.rows(results, display) if shown.plot else (),
         drawn or panel,
-        [_for_a_slide(row) for row in views.card.rows(results, display)] if views.card and shown.card else (),
+        [_with_slide_cards(row) for row in views.card.rows(results, display)]
+        if views.card and shown.card
+        else (),
         card_height=step_card if is_train else None,
         has_pixels=has_pixels,
         lies_flat=_lies_flat(shown, document, panel),

@@ -20,9 +20,10 @@ from .network_layout import LINE, NetworkLayout
 from .truth_table import paint_table
 from .unit_pictures import UnitPictures
 
-_THINNEST, _THICKEST = 1.0, 5.5
+_THINNEST, _THICKEST = 1.0, 4.5
+_THICKEST_FADED = 1.8
 _ONE_LINE = 24
-_ROOM_FOR_A_TEST = 60
+_FOOT_SIZE = 13
 
 
 def network_figure(
@@ -45,25 +46,33 @@ def _paint(
     if flow.truth and layout.table:
         paint_table(drawing, flow.truth, *layout.table)
     if foot := hint or flow.note or pictures.note:
-        markup(drawing, foot, layout.foot.center(), layout.foot.width())
+        size = round(_FOOT_SIZE * min(1, plotter.scale / layout.zoom))  # It does not grow with the diagram.
+        markup(drawing, foot, layout.foot.center(), layout.foot.width(), size)
     plotter.painter.restore()
     for unit, box in layout.pictures.items():
         add_click_area(plotter, flow.unit_name(unit), layout.in_pixels(box), unit=unit + 1)
 
 
-def _left(box: QRectF, down: float = 0) -> QPointF:
-    return QPointF(box.left(), box.center().y() + down)
+def _left(box: QRectF) -> QPointF:
+    return QPointF(box.left(), box.center().y())
 
 
 def _right(box: QRectF) -> QPointF:
     return QPointF(box.right(), box.center().y())
 
 
-def _curve(start: QPointF, end: QPointF, halfway: float | None = None) -> QPainterPath:
-    """It leaves and arrives level, unless it must bend to pass the level `halfway` at its middle."""
-    path, middle = QPainterPath(start), (start + end) / 2
-    bend = 0 if halfway is None else (halfway - middle.y()) * 4 / 3
-    path.cubicTo(QPointF(middle.x(), start.y() + bend), QPointF(middle.x(), end.y() + bend), end)
+def _curve(start: QPointF, end: QPointF) -> QPainterPath:
+    """It leaves and arrives level."""
+    path, middle = QPainterPath(start), (start.x() + end.x()) / 2
+    path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
+    return path
+
+
+def _through(start: QPointF, pill: QRectF, end: QPointF) -> QPainterPath:
+    """Level as far as its weight, and then on to the unit."""
+    path = QPainterPath(start)
+    path.lineTo(_right(pill))
+    path.connectPath(_curve(_right(pill), end))
     return path
 
 
@@ -75,7 +84,7 @@ class _Network:
         self.pen = plotter.style.pen
         # The output's wires thicken as it learns. The inputs may have any scale, so theirs go by the largest.
         self._full_output = max(2, float(np.abs(flow.before.output[:-1]).max()))
-        self._full_hidden = float(np.abs(flow.before.hidden[:, layout.shown]).max()) or 1
+        self._full_hidden = float(np.abs(flow.before.hidden[:, list(layout.inputs)]).max()) or 1
 
     def paint(self, lit: Slot | None) -> None:
         layout = self.layout
@@ -92,15 +101,14 @@ class _Network:
         self._outcome()
         for slot, pill in layout.pills.items():
             self._weight(slot, pill, slot == lit)
-        for unit, box in layout.units.items():
-            self._delta(unit, box, is_below=self._outward(unit) < 0)
-        self._delta(None, layout.output, is_below=True)
 
     def _wire(self, path: QPainterPath, weight: float, full: float, is_faded: bool = False) -> None:
         """Its colour is the weight's sign, and its width the size."""
         colours = self.plotter.colours
         colour = getattr(colours, signed_role(weight))
-        width = _THINNEST + (_THICKEST - _THINNEST) * min(1, abs(weight) / full)
+        width = _THINNEST + ((_THICKEST_FADED if is_faded else _THICKEST) - _THINNEST) * min(
+            1, abs(weight) / full
+        )
         pen = self.pen(mixed(colour, colours.paper, 0.3) if is_faded else colour, round(width, 1))
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         self.plotter.use(pen).drawPath(path)
@@ -110,34 +118,23 @@ class _Network:
         for (unit, box), (feature, node) in product(layout.units.items(), layout.inputs.items()):
             if unit != chosen:
                 self._wire(_curve(_right(node), _left(box)), weights[unit, feature], self._full_hidden, True)
-        slots = [slot for slot in layout.pills if slot.unit == chosen]
-        for slot, end in zip(slots, self._ends(layout.units[chosen], len(slots)), strict=True):
-            pill = layout.pills[slot]
-            if slot.feature is None:
-                self._wire(_curve(_right(pill), end), weights[chosen, -1], np.inf)
-            else:
-                path = _curve(_right(layout.inputs[slot.feature]), end, pill.center().y())
+        for slot, pill in layout.pills.items():
+            if slot.unit == chosen and slot.feature is None:
+                self._wire(_curve(_right(pill), _left(layout.units[chosen])), weights[chosen, -1], np.inf)
+            elif slot.unit == chosen and slot.feature is not None:
+                path = _through(_right(layout.inputs[slot.feature]), pill, _left(layout.units[chosen]))
                 self._wire(path, weights[chosen, slot.feature], self._full_hidden)
 
-    def _ends(self, box: QRectF, count: int) -> list[QPointF]:
-        """Where several wires meet a picture, one under another."""
-        gap = min(9, 0.7 * box.height() / count)
-        return [_left(box, (place - (count - 1) / 2) * gap) for place in range(count)]
-
     def _output_wires(self) -> None:
-        layout, weights = self.layout, self.flow.before.output
-        ends = self._ends(layout.output, len(layout.units) + layout.has_grid)
-        for (unit, box), end in zip(layout.units.items(), ends, strict=False):
-            pill = layout.pills[Slot(unit)]
-            path = _curve(_right(box), _left(pill))
-            path.addPath(_curve(_right(pill), end))
-            self._wire(path, weights[unit], self._full_output)
+        layout, weights, end = self.layout, self.flow.before.output, _left(self.layout.output)
+        for unit, box in layout.units.items():
+            self._wire(_through(_right(box), layout.pills[Slot(unit)], end), weights[unit], self._full_output)
         if bias := layout.pills.get(Slot(None)):
             path = QPainterPath(bias.center())
             path.lineTo(layout.output.center())
             self._wire(path, weights[-1], np.inf)
         if layout.has_grid:
-            self._others(ends[-1])
+            self._others(end + QPointF(0, 9))
 
     def _others(self, end: QPointF) -> None:
         """One line stands for the wires from the grid."""
@@ -180,7 +177,7 @@ class _Network:
             if flow.given:
                 write(plotter, [(brief(flow.given[feature]), "ink")], node.center(), 18, node.width() - 5)
             name = maths(flow.notation.coordinate(feature))
-            markup(plotter, name, QPointF(node.center().x(), node.top() - 9), node.width(), 15)
+            markup(plotter, name, _left(node) - QPointF(13, 1), 24, 15)
         if len(layout.shown) < flow.input_count:
             ellipsis(plotter, layout.more_inputs)
 
@@ -194,20 +191,14 @@ class _Network:
         if mark := self.pictures.mark(unit, box):
             plotter.use(self.pen(LIGHT.ink, 1.3), "focus").drawEllipse(mark, 4, 4)
 
-    def _outward(self, unit: int) -> int:
-        """The side that a unit's outgoing wire bends away from: 1 for below, and −1 for above."""
-        return (
-            1 if self.layout.pills[Slot(unit)].center().y() < self.layout.units[unit].center().y() - 1 else -1
-        )
-
     def _unit_words(self, unit: int, box: QRectF) -> None:
-        plotter, flow, layout = self.plotter, self.flow, self.layout
-        room, away = layout.pills[Slot(unit)].left() - box.right() - 6, self._outward(unit)
-        beside = _right(box) + QPointF(5 + room / 2, away * 13)
-        markup(plotter, maths(flow.unit_name(unit)), box.topLeft() + QPointF(14, 12), 24, 15, "ink")
-        write(plotter, [(flow.unit_output(unit), "ink")], beside, 17, room)
-        if layout.pitch >= _ROOM_FOR_A_TEST:
-            write(plotter, [(flow.unit_test(unit), "quiet")], beside + QPointF(0, away * 16), 14, room)
+        """Above and below its outgoing wire, so that nothing covers its picture."""
+        plotter, flow, remark = self.plotter, self.flow, self.flow.unit_remark(unit)
+        room = self.layout.pills[Slot(unit)].left() - box.right() - 8
+        middle = _right(box) + QPointF(5 + room / 2, 0)
+        markup(plotter, maths(flow.unit_reading(unit)), middle - QPointF(0, 13), room, 15, "ink")
+        if remark.formula:
+            markup(plotter, maths(remark.formula), middle + QPointF(0, 10), room, 14, remark.role)
 
     def _weight(self, slot: Slot, pill: QRectF, is_lit: bool) -> None:
         plotter, flow, (before, after) = self.plotter, self.flow, self.flow.change(slot)
@@ -215,13 +206,12 @@ class _Network:
         if not is_stacked:
             spare = (pill.height() - _ONE_LINE) / 2
             pill = pill.adjusted(0, spare, 0, -spare)
-        pen = self.pen("faint", 1) if before == after else self.pen("weights", 1.6)
-        plotter.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, 7, 7)
+        plotter.use(self.pen("border", 1), "highlight" if is_lit else "paper").drawRoundedRect(pill, 7, 7)
         if is_stacked:
             write(plotter, [(flow.written(before), "ink")], pill.center() - QPointF(0, 8), 15, room)
             write(plotter, [(flow.written(after), "weights")], pill.center() + QPointF(0, 8), 15, room)
         elif before == after:
-            write(plotter, [(flow.written(after), "ink")], pill.center(), 17, room)
+            write(plotter, [(flow.written(after), "ink")], pill.center(), 16, room)
         else:
             write(plotter, weight_runs(before, after), pill.center(), 17, room)
         if slot.feature is None:
@@ -236,14 +226,6 @@ class _Network:
             centre = QPointF(box.center().x(), box.bottom() + 14 + line * LINE)
             role = "quiet" if reading.formula else reading.role
             markup(self.plotter, _reading(reading), centre, self.layout.reading_room, 13, role)
-
-    def _delta(self, unit: int | None, box: QRectF, is_below: bool) -> None:
-        if text := self.flow.delta(unit):
-            badge = QRectF(0, 0, box.width() + 26, 19)
-            badge.moveCenter(QPointF(box.center().x(), box.bottom() - 6 if is_below else box.top() + 10))
-            badge.moveRight(min(badge.right(), self.layout.foot.right() + 3))
-            self.plotter.use(NO_PEN, "weights").drawRoundedRect(badge, 6, 6)
-            markup(self.plotter, maths(text), badge.center(), badge.width() - 6, 15, "paper")
 
 
 def _reading(reading: Reading) -> str:

@@ -1,22 +1,28 @@
 """The numbers that pass through a hidden layer, whether its units are fixed or learn."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from perceptron_app.features.train.words.card import tells_only_the_result
 from perceptron_app.i18n import tr
-from perceptron_app.text.decimals import AS_ROUNDED, alone, places_for_digits, to_places
+from perceptron_app.learners.printed_pass import BIAS_PLACE, PrintedPass, row_of
+from perceptron_app.text.decimals import AS_ROUNDED, alone
+from perceptron_app.text.markup import maths
 from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import exact, superscript
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame, network_of
-from perceptron_engine.runs.network import Network, NetworkRule, Trace
+from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import subscript
 
-from .flow import Flow, Slot, passage_of
+from .flow import Flow, Passage, Slot, passage_of
 from .lettering import brief, error_text, signed_role
+
+MOST_INPUTS = 4
+"""That are all in view."""
 
 
 class Reading(NamedTuple):
@@ -33,15 +39,20 @@ class NetworkFlow(ABC):
     truth: Flow | None = None
     """The output unit's own flow, if it has a truth table."""
 
-    def __init__(self, frame: Frame[Any], selected: int | None, chosen: int) -> None:
+    def __init__(self, frame: Frame[Any], passage: Passage, chosen: int, axes: Sequence[int]) -> None:
+        """`axes` are the features on the canvas."""
         network = network_of(frame)
         assert network is not None
         self.frame, self.settings, self.notation = frame, frame.settings, frame.run.rule.notation
-        self.point, earlier = passage_of(frame, selected)
+        self.point, earlier = passage
         self.after: Network = network
         self.before = network if earlier == frame.updates else self._earlier_network()
         self.unit_count, self.input_count = len(network.hidden), frame.samples.dataset.features
         self.chosen = chosen if chosen < self.unit_count else 0
+        self.input_order = list(range(self.input_count))
+        """Where some are out of view, those on the canvas come first."""
+        if self.input_count > MOST_INPUTS:
+            self.input_order.sort(key=lambda feature: feature not in axes)
         self.given: Vector = () if self.point is None else frame.samples.dataset.row(self.point)
 
     @abstractmethod
@@ -64,13 +75,13 @@ class NetworkFlow(ABC):
     @abstractmethod
     def unit_output(self, unit: int) -> str: ...
 
-    def unit_test(self, unit: int) -> str:
-        """Why a unit fires or not."""
-        return ""
+    def unit_reading(self, unit: int) -> str:
+        """Its name, with its output."""
+        return " = ".join(filter(None, (self.unit_name(unit), self.unit_output(unit))))
 
-    def delta(self, unit: int | None) -> str:
-        """On the way back. None is the output unit."""
-        return ""
+    @abstractmethod
+    def unit_remark(self, unit: int) -> Reading:
+        """Under its outgoing wire: why it fires or not, or its error on the way back."""
 
     @abstractmethod
     def share_of_the_others(self) -> Fraction | None:
@@ -91,9 +102,11 @@ class FixedLayerFlow(NetworkFlow):
 
     truth: Flow
 
-    def __init__(self, frame: Frame, selected: int | None = None, chosen: int = 0) -> None:
+    def __init__(
+        self, frame: Frame, selected: int | None = None, chosen: int = 0, axes: Sequence[int] = ()
+    ) -> None:
         self.truth = Flow(frame, selected)
-        super().__init__(frame, selected, chosen)
+        super().__init__(frame, passage_of(frame, selected), chosen, axes)
 
     def _earlier_network(self) -> Network:
         after = self.after
@@ -121,11 +134,11 @@ class FixedLayerFlow(NetworkFlow):
     def unit_output(self, unit: int) -> str:
         return brief(self.truth.seen[unit]) if self.given else ""
 
-    def unit_test(self, unit: int) -> str:
+    def unit_remark(self, unit: int) -> Reading:
         if not self.given:
-            return ""
+            return Reading("", "", "quiet")
         score = linear.score(self.after.units[unit], self.given)
-        return f"{brief(score)} {'>' if score > 0 else '≤'} 0"
+        return Reading("", f"{brief(score)} {'>' if score > 0 else '≤'} 0", "quiet")
 
     def share_of_the_others(self) -> Fraction | None:
         return self.truth.share_outside(range(self.chosen, self.chosen + 1))
@@ -152,28 +165,31 @@ class FixedLayerFlow(NetworkFlow):
 
 
 class LearningFlow(NetworkFlow):
-    """Floats, to the places that the card starts from."""
+    """Floats, as the card prints them."""
+
+    def __init__(self, frame: Frame[Network], selected: int | None, chosen: int, axes: Sequence[int]) -> None:
+        passage = passage_of(frame, selected)
+        if tells_only_the_result(frame):
+            passage = passage._replace(updates=frame.updates)
+        super().__init__(frame, passage, chosen, axes)
+        self._is_corrected = passage.updates < frame.updates
+        self._pass = (
+            None if self.point is None else PrintedPass(frame.run, self.before, self.point, self.chosen)
+        )
 
     def _earlier_network(self) -> Network:
         assert self.frame.step is not None
         network: Network = self.frame.step.before
         return network
 
-    @cached_property
-    def _trace(self) -> Trace | None:
-        rule, samples = self.frame.run.rule, self.frame.samples
-        assert isinstance(rule, NetworkRule)
-        if self.point is None:
-            return None
-        row = slice(self.point, self.point + 1)
-        return rule.trace(self.before, samples.x[row], samples.y[row])
-
     def change(self, slot: Slot) -> tuple[Fraction, Fraction]:
-        def weight(network: Network) -> Fraction:
-            row = network.output if slot.unit is None else network.hidden[slot.unit]
-            return exact(alone(row[-1 if slot.feature is None else slot.feature]))
-
-        return weight(self.before), weight(self.after)
+        place, step = BIAS_PLACE if slot.feature is None else slot.feature, self.frame.step
+        if self._pass is None:
+            old, new = (alone(row_of(each, slot.unit)[place]) for each in (self.before, self.after))
+        else:
+            old = self._pass.weight(slot.unit, place)
+            new = self._pass.corrected(step, slot.unit, place) if step and self._is_corrected else old
+        return exact(old), exact(new)
 
     def written(self, value: Fraction) -> str:
         return AS_ROUNDED.number(value)
@@ -188,32 +204,40 @@ class LearningFlow(NetworkFlow):
         return f"h{subscript(unit + 1)}"
 
     def unit_output(self, unit: int) -> str:
-        return AS_ROUNDED.number(to_places(self._trace.hidden[0, unit])) if self._trace else ""
+        return AS_ROUNDED.number(self._pass.hidden[unit]) if self._pass else ""
 
-    def delta(self, unit: int | None) -> str:
-        if self._trace is None or not self.frame.is_back:
-            return ""
-        if unit is None:
-            return f"δ ≈ {AS_ROUNDED.number(to_places(self._trace.delta[0], 5))}"
-        value = self._trace.hidden_deltas[0, unit]
-        return f"δ{subscript(unit + 1)} ≈ {AS_ROUNDED.number(to_places(value, places_for_digits(value, 2)))}"
+    def unit_reading(self, unit: int) -> str:
+        is_exact = self._pass and self._pass.hidden[unit] == self._pass.trace.hidden[0, unit]
+        return super().unit_reading(unit).replace("=", "=" if is_exact else "≈")
+
+    def unit_remark(self, unit: int) -> Reading:
+        if self._pass is None or not self.frame.is_back:
+            return Reading("", "", "weights")
+        error = AS_ROUNDED.number(self._pass.hidden_delta(unit))
+        return Reading("", f"δ{subscript(unit + 1)} ≈ {error}", "weights")
 
     def share_of_the_others(self) -> Fraction | None:
-        if self._trace is None:
-            return None
-        shares = self.before.output[:-1] * self._trace.hidden[0]
-        return exact(to_places(shares.sum() - shares[self.chosen]))
+        return exact(self._pass.rest(None)) if self._pass else None
 
     def outcome(self) -> list[Reading]:
-        if self._trace is None:
+        if (printed := self._pass) is None:
             return []
-        score, output, target = self._trace.score[0], self._trace.output[0], float(self._trace.target[0])
-        o = f"o {'≈' if score else '='} {AS_ROUNDED.number(to_places(output))}"
-        wanted = f"t = {AS_ROUNDED.number(target)}", "positive" if target > 0 else "negative"
-        return [Reading("", o, "ink"), Reading(tr("wanted"), *wanted)]
+        o = f"o {'≈' if printed.trace.score[0] else '='} {AS_ROUNDED.number(printed.output)}"
+        wanted = f"t = {AS_ROUNDED.number(printed.target)}", "positive" if printed.target > 0 else "negative"
+        lines = [Reading("", o, "ink"), Reading(tr("wanted"), *wanted)]
+        if self.frame.is_back:
+            lines.append(Reading("", f"δ ≈ {AS_ROUNDED.number(printed.delta)}", "weights"))
+        return lines
 
     @property
     def note(self) -> str:
+        if self.point is None or self.frame.step is None:
+            return ""
+        point = maths(self.notation.point(self.point))
+        if self._is_corrected:
+            return tr("The outputs are for {point}, before the correction.", point=point)
+        if self.frame.at_end:
+            return tr("{point} passes through the final network.", point=point)
         return (
             "" if self.settings.visits_one_point else tr("The weights move by the errors of all the points.")
         )

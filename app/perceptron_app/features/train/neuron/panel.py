@@ -1,6 +1,6 @@
 """The neuron that suits a frame's learner. Its panel lets the mouse and the keyboard set its weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt
@@ -44,19 +44,21 @@ _UPWARD = {Qt.Key.Key_Up.value: 1, Qt.Key.Key_Down.value: -1}
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2)
 
 
-def flow_of(frame: AnyFrame, selected: int | None = None, unit: int = 0) -> Flow | NetworkFlow | Contest:
-    """`unit` is the chosen hidden unit."""
+def flow_of(
+    frame: AnyFrame, selected: int | None = None, unit: int = 0, axes: Sequence[int] = ()
+) -> Flow | NetworkFlow | Contest:
+    """`unit` is the chosen hidden unit, and `axes` are the features on the canvas."""
     if frame.settings.takes_several_classes:
         return Contest(frame, selected)
     if frame.settings.learns_hidden_units:
-        return LearningFlow(frame, selected, unit)
+        return LearningFlow(frame, selected, unit, axes)
     if has_line(frame) and frame.samples.map.is_hidden:
-        return FixedLayerFlow(frame, selected, unit)
+        return FixedLayerFlow(frame, selected, unit, axes)
     return Flow(frame, selected) if frame.settings.has_w else KernelFlow(frame, selected)
 
 
 def neuron_exhibit(frame: AnyFrame, board: Board, plane: Plane, selected: int | None = None) -> FigureExhibit:
-    flow = flow_of(frame, selected, board.chosen_unit)
+    flow = flow_of(frame, selected, board.chosen_unit, board.view.axes)
     if isinstance(flow, Contest):
         return FigureExhibit(tr("Neuron"), outputs_figure(flow), lies_flat=True)
     if isinstance(flow, NetworkFlow):
@@ -133,7 +135,7 @@ class NeuronPanel(ViewPanel):
     def build(self) -> None:
         frame, board = self.results.frame, self.bench.board
         self.is_words = self._edit is None  # A weight that is being set follows the hand.
-        flow = flow_of(frame, self.bench.selected, board.chosen_unit) if frame else None
+        flow = flow_of(frame, self.bench.selected, board.chosen_unit, board.view.axes) if frame else None
         self.flow, self.contest = (None, flow) if isinstance(flow, Contest) else (flow, None)
         self.pictures = None
         if isinstance(flow, NetworkFlow):
@@ -159,7 +161,11 @@ class NeuronPanel(ViewPanel):
             return ""
         if isinstance(flow, NetworkFlow):
             has_note = flow.note or (self.pictures and self.pictures.note)
-            return "" if has_note else tr("Click a unit to follow it, or a weight to type one.")
+            return (
+                ""
+                if has_note or flow.frame.step
+                else tr("Click a unit to follow it, or a weight to type one.")
+            )
         if flow.caveat:
             return f"{flow.caveat} {tr('Drag or click a weight.')}"
         if len(self.places.shown) < flow.features.count:
@@ -259,7 +265,7 @@ class NeuronPanel(ViewPanel):
             shape = Qt.CursorShape.SizeAllCursor
         elif unit is not None and isinstance(self.flow, NetworkFlow):
             shape = Qt.CursorShape.PointingHandCursor
-            tip = ": ".join(filter(None, (self.flow.unit_name(unit), self.flow.unit_output(unit))))
+            tip = self.flow.unit_reading(unit)
         self.setCursor(shape)
         self.setToolTip(tip)
 
@@ -318,18 +324,18 @@ class NeuronPanel(ViewPanel):
     def _choose_unit(self, unit: int) -> None:
         """The keyboard goes with it, to its first weight in view."""
         self.bench.look(unit=unit + 1)
-        self._current = Slot(self.places.shown.start, unit)
+        assert isinstance(self.flow, NetworkFlow)
+        self._current = Slot(self.flow.input_order[self.places.shown.start], unit)
 
     def _choose(self, flow: Flow | NetworkFlow, onward: int) -> None:
         """The next weight. At the edge of the inputs in view, another is brought in."""
         places, current = self.places, self._current
-        unit, count = (
-            (None, flow.features.count) if isinstance(flow, Flow) else (flow.chosen, flow.input_count)
-        )
+        unit = None if isinstance(flow, Flow) else flow.chosen
+        order = range(flow.features.count) if isinstance(flow, Flow) else flow.input_order
         if current.unit == unit and current.feature is not None:
-            following = current.feature + onward
-            if following not in places.shown and 0 <= following < count:
-                self._first, self._current = places.shown.start + onward, Slot(following, unit)
+            following = order.index(current.feature) + onward
+            if following not in places.shown and 0 <= following < len(order):
+                self._first, self._current = places.shown.start + onward, Slot(order[following], unit)
                 return
         slots = list(places.pills)
         self._current = slots[(slots.index(current) + onward) % len(slots)]

@@ -53,7 +53,7 @@ class Places:
     """Lengths are in units of the drawing, which `zoom` makes pixels."""
 
     shown: range
-    """The inputs in view."""
+    """The inputs in view, by their places from the top."""
 
     def __init__(self, size: QSizeF, scale: float, fit: float, plan: TablePlan | None) -> None:
         self.zoom = scale * max(0.05, min(fit, _MOST_ZOOM))

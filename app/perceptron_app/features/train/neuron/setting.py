@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.decimals import alone
+from perceptron_app.text.decimals import printed_unit
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import Floats
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.network import Network, NetworkRule
@@ -38,11 +37,6 @@ def has_same_weights(board: Board, frame: Frame[Any]) -> bool:
     return (wanted.given, wanted.lift, wanted.count) == (shown.given, shown.lift, shown.count)
 
 
-def _as_shown(row: Floats) -> Weights:
-    *w, b = (exact(alone(value)) for value in row.tolist())
-    return Weights(tuple(w), b)
-
-
 def _on_show(board: Board, frame: Frame[Any]) -> tuple[list[Weights], Weights]:
     """The hidden units and the output unit. The frame may predate the last edit, so settings come first."""
     settings, is_at_start = board.settings, board.cursor.count == 0
@@ -53,7 +47,7 @@ def _on_show(board: Board, frame: Frame[Any]) -> tuple[list[Weights], Weights]:
     if is_at_start:
         start = rule.start(frame.samples)
         return start.units, start.output_unit
-    return list(map(_as_shown, frame.weights.hidden)), _as_shown(frame.weights.output)
+    return list(map(printed_unit, frame.weights.hidden)), printed_unit(frame.weights.output)
 
 
 class WeightEdit:

@@ -5,19 +5,16 @@ from typing import Any
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.learners.working import GAP
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import (
-    in_full,
     maths,
     number,
     or_briefly,
     paragraph,
     prose,
-    small,
     title,
     with_even_arithmetic,
-    wordings,
+    without_question,
 )
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
@@ -76,9 +73,9 @@ def _invitation() -> str:
     return paragraph(tr("Press Step, or the → key."), "outcome")
 
 
-def without_invitation(card: str) -> str:
-    """For a slide, which has no Step button."""
-    return card.replace(_invitation(), "")
+def for_a_slide(card: str) -> str:
+    """A slide has no Step button, and its lesson asks the questions about a network."""
+    return without_question(card.replace(_invitation(), ""))
 
 
 def _start(frame: AnyFrame, board: Board) -> str:
@@ -118,35 +115,34 @@ def _last_heading(name: str, step: Step[Any]) -> str:
     return paragraph(f'<b>{name}</b>&nbsp; <span class="aside">{detail}</span>', "outcome")
 
 
-def _card_of_stages(frame: AnyFrame, name: str, subject: str, stages: str) -> str:
-    """A network's three stages fill the card, so the end of the run is told briefly."""
-    assert frame.step is not None
-    if not frame.at_end:
-        return step_heading(name, frame.step.epoch) + paragraph(subject, "working") + stages
-    head, rest = _ending(frame.run, None, is_stretched=False)
-    step = paragraph(f"{small(f'<b>{name}</b>')}{GAP}{subject}", "working") + stages
-    if frame.run.stop is Stop.PASSES:  # As after a book's one worked step.
-        return title(head, rest) + step
+def tells_only_the_result(frame: AnyFrame) -> bool:
+    """A network's stages fill the card, so its last step gives way to how the run ended.
+
+    Passes that were set end with no news, and so their last step is worked like the others.
+    """
+    return frame.settings.learns_hidden_units and frame.at_end and frame.run.stop is not Stop.PASSES
+
+
+def _result_alone(frame: AnyFrame) -> str:
     presenter, parts = presenter_of(frame.settings), (frame.weights, frame.samples)
-    result = paragraph(presenter.weights_text(*parts), "arithmetic")
-    if has_answer(frame):
-        result += paragraph(presenter.answer(*parts), "arithmetic")
-    *_, briefest = wordings(step)
-    shorter = or_briefly(in_full(briefest), result, 2)
-    return title(head) + paragraph(rest) + or_briefly(in_full(step), shorter, 1)
+    head, rest = _ending(frame.run, None, is_stretched=False)
+    html = title(head) + paragraph(rest) + paragraph(presenter.weights_text(*parts), "arithmetic")
+    return html + (paragraph(presenter.answer(*parts), "arithmetic") if has_answer(frame) else "")
 
 
 def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
+    if tells_only_the_result(frame):
+        return _result_alone(frame)
     presenter = presenter_of(frame.settings)
     if step.update and not frame.is_testing:
         name = tr("Update {number:,}", number=step.update)
     else:
         name = tr("Visit {number:,}", number=step.visit)
-    if stages := presenter.stages(frame, board.chosen_unit):
-        return _card_of_stages(frame, name, *stages)
+    if stages := presenter.stages(frame, board.chosen_unit, step_heading(name, step.epoch)):
+        return stages
     working = presenter.working(frame.run, step, frame.is_testing)
     tests = step.worked.comparisons if frame.run.rule.visits_one_point else []
     if frame.at_end and not frame.is_testing:
