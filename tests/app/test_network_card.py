@@ -210,7 +210,7 @@ def test_the_three_presses_keep_one_size_that_can_be_read(lab, units, size, leas
 def test_presenting_enlarges_the_step(lab):
     lab.bench.load_example(with_rule(preset("ring-network"), units=4, passes=2))
     lab.settle()
-    lab.keys("Right", "Right", "F5")
+    lab.keys("Right", "Right", "Right", "F5")
     lab.window.resize(1280, 720)
     lab.settle()
     assert type_size(lab) >= 22

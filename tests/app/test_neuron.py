@@ -96,7 +96,7 @@ def test_the_start_and_the_first_beat_give_nothing_away(settings):
 def test_hidden_units_show_their_scores_and_outputs():
     flow = FixedLayerFlow(Frame(train(XOR, TWO_LAYERS), 0), selected=1)
     assert (flow.given, flow.truth.seen) == ((0, 1), (1, 0))
-    assert [(flow.unit_test(unit), flow.unit_output(unit)) for unit in (0, 1)] == [
+    assert [(flow.unit_remark(unit).formula, flow.unit_output(unit)) for unit in (0, 1)] == [
         ("0.5 > 0", "1"),
         ("−0.5 ≤ 0", "0"),
     ]

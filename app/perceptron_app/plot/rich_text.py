@@ -148,7 +148,8 @@ def _style_sheet(style: Style) -> str:
     table.ruled td {{ padding: {px(4)}px; }}
     td.sum {{ font-size: {px(19)}px; padding: 0 {px(14)}px 0 0; white-space: nowrap; }}
     td.sign {{ font-size: {px(19)}px; padding: 0 {px(5)}px; white-space: nowrap; }}
-    td.staged {{ padding: {px(7)}px 0 0 0; }}
+    td.staged {{ padding: {px(6)}px 0 0 0; }}
+    td.staged p.working {{ margin-top: {px(2)}px; margin-bottom: {px(2)}px; }}
     td.pixels {{ padding: {px(2)}px 0; }}
     td.cell {{ vertical-align: middle; }}
     td.entry {{ font-size: {px(17)}px; padding: {px(1)}px {px(7)}px; white-space: nowrap; }}

@@ -71,7 +71,7 @@ def _train(bench: Workbench) -> _Widgets:
     canvas.setFocusProxy(surface)
     has_network = bench.board.settings.learns_hidden_units  # Its sums are long, and many.
     beside: dict[QWidget, int] = {
-        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else 84 if has_network else 46,
+        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else 96 if has_network else 46,
         panel_of(bench, shown_tab(bench.board)): 54,
     }
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None

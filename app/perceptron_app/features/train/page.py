@@ -110,7 +110,7 @@ class TrainPage(SetupPanel):
         is_asking, has_network = board.is_asking, board.settings.learns_hidden_units
         if (is_asking, has_network) != (self._is_asking, self._has_network):
             # A question's fields need more room, and so do a network's sums.
-            self._is_asking, share = is_asking, 6400 if is_asking else 5300 if has_network else 4800
+            self._is_asking, share = is_asking, 6400 if is_asking else 5400 if has_network else 4800
             self._right.setSizes([share, 10000 - share])
         if has_network != self._has_network:
             self._has_network = has_network

@@ -167,7 +167,7 @@ class FixedLayerFlow(NetworkFlow):
 class LearningFlow(NetworkFlow):
     """Floats, as the card prints them."""
 
-    def __init__(self, frame: Frame[Network], selected: int | None, chosen: int, axes: Sequence[int]) -> None:
+    def __init__(self, frame: Frame[Any], selected: int | None, chosen: int, axes: Sequence[int]) -> None:
         passage = passage_of(frame, selected)
         if tells_only_the_result(frame):
             passage = passage._replace(updates=frame.updates)
