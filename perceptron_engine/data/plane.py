@@ -70,6 +70,11 @@ class Plane:
             float(w @ self.held + b if self.is_slice else b), float(w[self.axes[0]]), v_weight
         )
 
+    def restrict_rows(self, rows: Floats) -> Floats:
+        """`restrict_linear` for many scores. Each row has its bias last, before and after."""
+        constants = rows[:, :-1] @ self.held + rows[:, -1]
+        return np.column_stack([self.project(rows), constants])
+
     def restrict(self, weights: Floats, feature_map: FeatureMap) -> Boundary:
         """The boundary on this plane. `weights` are those of the mapped features, and then the bias."""
         if feature_map.is_hidden:

@@ -84,12 +84,11 @@ class Network:
 
     def unit_lines(self, plane: Plane) -> list[StraightLine]:
         """Where each hidden unit's score is 0."""
-        return [plane.restrict_linear(row[:-1], row[-1]) for row in self.hidden]
+        return [StraightLine(c, u, v) for u, v, c in plane.restrict_rows(self.hidden).tolist()]
 
     def on_plane(self, plane: Plane) -> "Network":
         """The same network as a function of the two places (u, v) alone."""
-        rows = [(line.u_weight, line.v_weight, line.constant) for line in self.unit_lines(plane)]
-        return Network(np.array(rows), self.output, self.activation)
+        return Network(plane.restrict_rows(self.hidden), self.output, self.activation)
 
     def boundary(self, plane: Plane) -> Curve:
         flat = self.on_plane(plane)
