@@ -108,7 +108,8 @@ def paint_labels(
 class Framing(NamedTuple):
     camera: Camera
     bounds: Bounds
-    has_caption: bool
+    note_lines: int
+    """Under the caption's heading. 0 without a caption."""
 
     def projection_on(self, plotter: Plotter, is_rough: bool = False) -> Projection:
         view = _fitted(self, plotter.view, plotter.scale, Projection(plotter, self.camera).is_narrow)
@@ -125,9 +126,9 @@ def _fitted(framing: Framing, whole: Viewport, scale: float, is_narrow: bool) ->
 
     It is then magnified and moved as the figure's own view is.
     """
-    width, height, lines = whole.width, whole.height, 4 if is_narrow else 2
+    width, height, lines = whole.width, whole.height, framing.note_lines * (2 if is_narrow else 1)
     side, foot = width / 24, _foot(whole, scale)
-    head = min((32 + 20 * lines) * scale, height / 3) if framing.has_caption else foot
+    head = min((32 + 20 * lines) * scale, height / 3) if lines else foot
     inner = Viewport.showing(framing.bounds, width - 2 * side, height - head - foot)
     unzoomed = Viewport.showing(WHOLE, width, height)
     corner = unzoomed.pixel(whole.left, whole.top)
@@ -166,6 +167,8 @@ class Scene:
     """Whether those behind the wall look paler."""
     can_turn: bool = True
     """Whether to leave room for turning it by hand."""
+    note_lines: int = 2
+    """The room to leave under the caption's heading."""
     anchor: object = None
     """What the labels point at, apart from the camera."""
 
@@ -210,7 +213,8 @@ class Scene:
 
     def framing(self) -> Framing:
         places = np.vstack(self.framed, dtype=float).tobytes()
-        return Framing(self.camera, _bounds(self.camera, places, self.can_turn), bool(self.caption))
+        bounds = _bounds(self.camera, places, self.can_turn)
+        return Framing(self.camera, bounds, self.note_lines if self.caption else 0)
 
     def _draw_wall(self, whole: Projection) -> None:
         if self.wall is not None:

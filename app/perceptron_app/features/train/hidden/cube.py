@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from perceptron_app.features.train.space import captions
-from perceptron_app.features.train.space.angle import UNTURNED, opening_angle
+from perceptron_app.features.train.space.angle import UNTURNED, edge_on_angle, opening_angle
 from perceptron_app.features.train.space.points import add_points, runs_in_view
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
@@ -19,7 +19,6 @@ from perceptron_app.theme import tinted
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.analysis.geometry import Box
 from perceptron_engine.analysis.space import Space, Upright
-from perceptron_engine.base.linear import Weights
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.document.view import Layer
@@ -28,8 +27,9 @@ from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 
 from .lines import unit_name
-from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output
+from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output, piled_outputs
 
+_NAME_GAP = 14
 _inputs = lru_cache(maxsize=2)(partial(Space, upright=Upright.FEATURE, axes=(0, 1)))  # Two may be compared.
 
 
@@ -41,11 +41,7 @@ class _Learnt(Space):
         self._network, self.shown = network, _inputs(samples).shown
 
     def places(self, indices: Indices | slice, raised: float = 1) -> Floats:
-        return self._network.hidden_outputs(self.samples.x[indices])
-
-
-def _output_plane(weights: Weights | Network) -> Floats:
-    return weights.output if isinstance(weights, Network) else as_floats(weights)
+        return piled_outputs(self._network, self.samples.x[indices])
 
 
 @lru_cache(maxsize=2)
@@ -60,13 +56,17 @@ def _paint_lines(projection: Projection, segments: Floats, role: str, opacity: f
     projection.lines(segments, style.pen(tinted(style.colour(role).name(), opacity), 1))
 
 
-def _name_edges(scene: Scene, names: list[str], low: int) -> None:
-    """One along each axis, on the outside as the cube is first seen."""
-    edges = [((0.5, 0, 0), (1, 0, 0)), ((1, 0.5, 0), (1, 1, 0)), ((0, 0, 0.5), (0, 0, 1))]
-    for name, (middle, end) in zip(names, low + (1 - low) * np.array(edges), strict=True):
-        scene.labels.append(Label(middle, name, "weights"))
-        scene.labels.append(Label(end, maths("1"), "faint", 14, 9, is_optional=True))
-    scene.labels.append(Label(scene.camera.box.low, maths(number(low)), "faint", 14, 9, is_optional=True))
+def _name_edges(scene: Scene, names: list[str]) -> None:
+    """One along each axis, on the cube's outline: the lowest of the level edges, and the leftmost upright."""
+    camera, low = scene.camera, scene.camera.box.low
+    edges, ticks = np.sort(camera.box.edges, axis=1), []
+    for axis, name in enumerate(names):
+        along = edges[edges[:, 0, axis] != edges[:, 1, axis]]
+        start, end = along[camera.flat(along.mean(axis=1))[:, int(axis < 2)].argmin()]
+        scene.labels.append(Label((start + end) / 2, name, "weights", 20, _NAME_GAP, may_stray=True))
+        if axis == 2:
+            ticks = [(start, number(int(low[axis]))), (end, "1")]
+    scene.labels += [Label(place, maths(text), "quiet", 14, 14, is_optional=True) for place, text in ticks]
 
 
 def cube_figure(results: Results, display: Display) -> Figure:
@@ -78,9 +78,11 @@ def cube_figure(results: Results, display: Display) -> Figure:
         return waiting.figure()
     samples, low = frame.samples, least_output(network)
     box, edges = _cube(low)
-    if angle == UNTURNED:
-        angle = opening_angle(box, _output_plane, runs_in_view(results, frame))
-    scene = Scene(camera_on(box, *angle), framed=[box.corners], can_turn=display.is_live)
+    if angle == UNTURNED and samples.map.is_hidden:
+        angle = opening_angle(box, as_floats, runs_in_view(results, frame))
+    elif angle == UNTURNED:  # The points move too, so only the end of the run decides.
+        angle = edge_on_angle(box, tuple(frame.run.model(frame.run.updates).rounded_weights()[:3]))
+    scene = Scene(camera_on(box, *angle), framed=[box.corners], can_turn=display.is_live, note_lines=1)
     space = _inputs(samples) if samples.map.is_hidden else _Learnt(samples, network)
     scene.anchor = space if len(samples) <= MOST_NAMED else samples  # Names must keep up with their points.
     is_in_view = scene.set_wall(network.output, width=2.5)
@@ -88,7 +90,7 @@ def cube_figure(results: Results, display: Display) -> Figure:
     if len(grid := bent_grid(network, results.plane)):
         scene.parts.append(partial(_paint_lines, segments=grid, role="weights", opacity=GRID_OPACITY))
     add_points(scene, space, frame, layers, halos=display.halos)
-    _name_edges(scene, [unit_name(frame.settings, samples.dataset, unit) for unit in range(3)], low)
+    _name_edges(scene, [unit_name(frame.settings, samples.dataset, unit) for unit in range(3)])
     if Layer.READOUT in layers:
         note = bending_note(samples) if len(grid) else tr("Each point is at its three units’ outputs.")
         if not is_in_view and network.output[:-1].any():

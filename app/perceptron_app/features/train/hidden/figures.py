@@ -13,7 +13,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.plot.layers.corner import corner_caption
+from perceptron_app.plot.layers.counts import counts
 from perceptron_app.plot.layers.labels import MOST_AT_ONE_PLACE, MOST_NAMED, names
+from perceptron_app.plot.layers.points import BOTH_GROWTH, marker_radius
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.text.markup import maths, number, or_briefly, paragraph, quiet
@@ -30,13 +32,14 @@ from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 
 from .lines import unit_name
-from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output, outputs_of
+from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output, piled_outputs
 
 _SQUARE, _AXIS, _TIP = (-0.72, -0.72, 1.65, 2.0), -0.52, 1.35
 """The view, and where the axes stand and end, in sides of the square. Its corners need room for names."""
 _FULL_SQUARE, _FULL_AXIS, _FULL_TIP = (-0.36, -0.34, 1.36, 1.56), -0.18, 1.16
 """The same for a network, whose points lie all over the square."""
 _STRIP = (-1.2, -1.45, 1.2, 1.5)
+_COUNT_GROWTH = 1.4
 _NO_PLACES = np.empty((0, 2))
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -86,7 +89,7 @@ def _square(
     moving: Floats | None,
 ) -> Figure:
     samples, layers, is_fixed = frame.samples, board.shown_layers, frame.samples.map.is_hidden
-    at_rest = _corners(samples) if is_fixed else Scatter(outputs_of(network, samples), samples.y)
+    at_rest = _corners(samples) if is_fixed else Scatter(piled_outputs(network, samples.x), samples.y)
     scatter = at_rest if moving is None else Scatter(moving, samples.y)
     is_shared, line = is_fixed and at_rest.is_mixed.any(), _line_of(network.output)
     low = least_output(network)
@@ -114,15 +117,20 @@ def _square(
             figure.add(Role.MARKS, mark, plane=Plane(samples.inputs, (0, 1)), verdict=plain)
     axes = [unit_name(frame.settings, samples.dataset, unit) for unit in (0, 1)]
     figure.add(Role.AXES, _square_axes, names=axes, low=low, axis=axis, tip=tip)
-    markers = crowd.markers_of(scatter)._replace(has_counts=not _names_every_point(board, frame, scatter))
+    has_counts = not _names_every_point(board, frame, scatter)
+    markers = crowd.markers_of(scatter)._replace(has_counts=has_counts and is_fixed)
     if not is_fixed:  # The points move at each step, so their number alone decides whether they are a crowd.
-        markers = markers._replace(has_counts=False, most_ringed=MOST_NAMED, knot=MOST_NAMED + 1)
+        most_ringed = crowd.MOST_RINGED if len(samples) <= crowd.MOST_RINGED else 0
+        radius = marker_radius(len(samples))
+        markers = markers._replace(radius=radius, most_ringed=most_ringed, knot=len(samples) + 1)
     role = Role.POINTS if is_fixed else Role.MARKS
     figure.add(role, crowd.points, markers=markers, is_faded=_fades(board, frame))
     if isinstance(plain, Overlap) and not is_shared:
         plane = Plane(samples.inputs, (0, 1))
         figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=plain, settings=frame.settings)
     _mark_points(figure, board, frame, markers, line, tested)
+    if has_counts and not is_fixed:
+        figure.add(Role.MARKS, _large_counts, markers=markers)
     figure.add(Role.MARKS, boundary.pointer, boundary=line)
     figure.add(Role.MARKS, _note_line, line=line)
     if is_shared:
@@ -134,6 +142,14 @@ def _square(
     if not is_fixed:  # It stays put, however the line turns.
         return figure.add(Role.LABELS, _heading, detail=detail)
     return figure.add(Role.MARKS, _square_heading, detail=detail, line=line)
+
+
+def _large_counts(plotter: Plotter, markers: crowd.Markers) -> None:
+    """One pile may hold most of a class."""
+    radius = markers.radius / _COUNT_GROWTH
+    counts(
+        plotter.but(style=plotter.style.scaled(_COUNT_GROWTH)), markers.scatter, radius, radius * BOTH_GROWTH
+    )
 
 
 def _bent_grid(plotter: Plotter, segments: Floats) -> None:

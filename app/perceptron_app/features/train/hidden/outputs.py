@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron_app.i18n import tr
+from perceptron_app.plot.layers.crowd import MOST_RINGED
 from perceptron_app.plot.solid.projection import joined
 from perceptron_app.plot.viewport import round_step
 from perceptron_engine.data.dataset import Floats
@@ -17,6 +18,8 @@ from perceptron_engine.runs.rule import Activation
 GRID_OPACITY = 0.6
 _MOST_CELLS, _NODES = 11, 33
 """Across the points, and along each line of the grid."""
+_PILE_REACH, _SATURATED = 0.06, 0.01
+"""Shares of an output's range."""
 
 
 def least_output(network: Network) -> int:
@@ -24,9 +27,25 @@ def least_output(network: Network) -> int:
     return -1 if network.activation is Activation.TANH else 0
 
 
-def outputs_of(network: Network, samples: Samples) -> Floats:
-    """Those of fixed units are the samples' own features, which are exact."""
-    return samples.x if samples.map.is_hidden else network.hidden_outputs(samples.x)
+def piled_outputs(network: Network, x: Floats) -> Floats:
+    """Points that would hide each other share one place, so that they are counted. None changes sides.
+
+    In a crowd, they pile up only where the units are saturated.
+    """
+    outputs, low = network.hidden_outputs(x), least_output(network)
+    sides = np.sign(network.score_of(outputs))
+    if len(outputs) > MOST_RINGED:
+        ends = np.where(outputs > (low + 1) / 2, 1, low)
+        piled = np.where(np.abs(outputs - ends) < _SATURATED * (1 - low), ends, outputs)
+        return np.where((np.sign(network.score_of(piled)) == sides)[:, None], piled, outputs)
+    is_near = np.linalg.norm(outputs - outputs[:, None], axis=2) < _PILE_REACH * (1 - low)
+    is_near &= sides == sides[:, None]
+    is_left, neighbours = np.ones(len(outputs), bool), is_near.sum(axis=1)
+    for first in np.argsort(-neighbours, kind="stable")[: np.count_nonzero(neighbours > 1)].tolist():
+        if is_left[first]:
+            pile = is_near[first] & is_left
+            outputs[pile], is_left[pile] = outputs[pile].mean(axis=0), False
+    return outputs
 
 
 def _rules(values: Floats) -> Floats:

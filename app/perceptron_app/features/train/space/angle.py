@@ -1,4 +1,4 @@
-"""The angle from which 3D is seen until the user turns it: one that shows the planes of the whole run."""
+"""The angle from which 3D is seen until the user turns it."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -23,6 +23,13 @@ _TOO_SQUARE = 0.6
 """Past this, it hides which side the points are on."""
 _MOST_PLANES = 24
 _NEARLY = 0.04
+_ALL_TURNS = sorted(
+    (turn for turn in range(-180, 180, 3) if 12 <= turn % 90 <= 78), key=lambda turn: abs(turn - _TURNS[0])
+)
+"""None looks along an axis."""
+_LOW_TILTS = (12, 8, 18, 26, 4)
+"""From lower down, a box is less tall, and so is drawn larger."""
+_SLIVER, _SLIVER_LEEWAY = 0.06, 0.02
 
 PlaneOf = Callable[[Any], Floats]
 """Gives the plane of a run’s weights."""
@@ -45,7 +52,7 @@ def _merit(facings: list[Floats]) -> float:
 
 @lru_cache(maxsize=2)
 def opening_angle(box: Box, plane_of: PlaneOf, runs: tuple[AnyRun, ...]) -> tuple[float, float]:
-    """The turn and the tilt."""
+    """The turn and the tilt that show the planes of the whole run."""
     planes = [normals for run in runs if len(normals := _normals(plane_of, run))]
     angles = [(turn, tilt) for tilt, turn in product(_TILTS, _TURNS)]
     if not planes:
@@ -53,3 +60,17 @@ def opening_angle(box: Box, plane_of: PlaneOf, runs: tuple[AnyRun, ...]) -> tupl
     merits = [_merit(list(map(Camera(box, *angle).facing, planes))) for angle in angles]
     enough = max(merits) - _NEARLY
     return next(angle for angle, merit in zip(angles, merits, strict=True) if merit >= enough)
+
+
+@lru_cache(maxsize=2)
+def edge_on_angle(box: Box, normal: tuple[float, ...]) -> tuple[float, float]:
+    """The turn and the tilt at which a plane is a sliver, with each point plainly on one side of it."""
+    angles = [(turn, tilt) for tilt, turn in product(_LOW_TILTS, _ALL_TURNS)]
+    if not any(normal):
+        return angles[0]
+    normals, misses = np.array([normal]) / np.abs(normal).max(), []
+    for angle in angles:
+        misses.append(abs(float(Camera(box, *angle).facing(normals)[0]) - _SLIVER))
+        if misses[-1] <= _SLIVER_LEEWAY:
+            break
+    return angles[int(np.argmin(misses))]

@@ -191,7 +191,7 @@ def add_points(
     scene.markers.append(cloud.markers(marks_mistakes and fades_a_crowd(frame)))
     scene.rings.append(partial(cloud.rings, wrong=wrong))
     scene.over.append(partial(cloud.tested_point, lit=lit))
-    if has_line(frame) and len(indices) == len(space.samples) and len(cloud.scatter.places):
+    if len(indices) == len(space.samples) and len(cloud.scatter.places):
         scene.over.append(cloud.counts)
     scene.framed += [space.places(space.shown), places] if added or raised < 1 else [places]
     scene.marked_places, scene.marker_radius = places[cloud.seen], cloud.radius * 1.3
