@@ -8,9 +8,11 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.hidden.editor import Grip, UnitEditor
 from perceptron_app.features.train.hidden.lines import (
+    HANDLE_RADIUS,
     TAG_RADIUS,
     Track,
     UnitLines,
+    are_lines_restless,
     planes_of,
     unit_lines,
     unit_name,
@@ -20,16 +22,13 @@ from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.grid import side_scores
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.viewport import round_step, snapped
-from perceptron_app.state.tempo import Haste
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.teaching.by_hand import Place, with_start_line
 
 from .gestures import Gesture, Pan, Pointer
 
 _GRIP = 22
-_HANDLE_RADIUS, _REACH = 8, 15
-_LINE_REACH = 4
-"""Short, so that a click beside a line still adds a point."""
+_REACH, _LINE_REACH = 15, 4
 
 
 def handles(pointer: Pointer) -> tuple[Place, Place]:
@@ -176,12 +175,16 @@ def shift_unit(pointer: Pointer, across: int, up: int) -> None:
         )
 
 
-def paint_unit_handles(plotter: Plotter, pointer: Pointer) -> None:
+def _drawn_tracks(pointer: Pointer) -> dict[int, Track]:
     bench = pointer.bench
-    if bench.board.settings.learns_hidden_units and bench.tempo.haste is Haste.STEPS:
-        return
-    selected, radius = UnitEditor.of(bench).selected, _HANDLE_RADIUS * plotter.scale
-    for index, track in movable_tracks(pointer).items():
+    if bench.board.settings.learns_hidden_units and are_lines_restless(bench.board, bench.tempo.haste):
+        return {}
+    return movable_tracks(pointer)
+
+
+def paint_unit_handles(plotter: Plotter, pointer: Pointer) -> None:
+    selected, radius = UnitEditor.of(pointer.bench).selected, HANDLE_RADIUS * plotter.scale
+    for index, track in _drawn_tracks(pointer).items():
         for end, pixel in enumerate(track.handles if _has_handles(pointer, index) else ()):
             is_selected = selected is not None and selected.unit == index and end in selected.ends
             painter = plotter.use(plotter.style.pen("weights", 3), "focus" if is_selected else "paper")
@@ -192,8 +195,8 @@ class Hold(NamedTuple):
     """What of a unit is under the mouse."""
 
     grip: Grip
-    is_on_line: bool = False
-    """Rather than on a handle or the name."""
+    adds: bool = False
+    """Whether a click adds a point: it does on a line or beside a handle, which only a drag takes."""
 
 
 def _line_at(pointer: Pointer, pixel: QPointF) -> int | None:
@@ -211,44 +214,49 @@ def hold_at(pointer: Pointer, pixel: QPointF) -> Hold | None:
     if not UnitEditor.of(bench).movable:
         return None
     is_on_point, near = pointer.point_near(pixel) is not None, []
-    for index, track in movable_tracks(pointer).items():
+    for index, track in _drawn_tracks(pointer).items():
         parts: list[tuple[QPointF, tuple[int, ...], float]] = [(track.tag, (0, 1), TAG_RADIUS)]
         if _has_handles(pointer, index):
-            reach = _HANDLE_RADIUS if is_on_point else _REACH
+            reach = HANDLE_RADIUS if is_on_point else _REACH
             parts += [(centre, (end,), reach) for end, centre in enumerate(track.handles)]
         for centre, ends, most in parts:
             if (distance := QLineF(centre, pixel).length()) <= most * pointer.scale:
                 near.append((distance, Grip(index, ends)))
     if near:
-        return Hold(min(near)[1])
+        distance, grip = min(near)
+        is_beside = len(grip.ends) == 1 and distance > (HANDLE_RADIUS + 2) * pointer.scale
+        return Hold(grip, adds=is_beside and bench.tool is Tool.ADD)
     on_line = None if is_on_point or bench.tool is not Tool.ADD else _line_at(pointer, pixel)
-    return None if on_line is None else Hold(Grip(on_line, (0, 1)), is_on_line=True)
+    return None if on_line is None else Hold(Grip(on_line, (0, 1)), adds=True)
 
 
 def hint(pointer: Pointer, hold: Hold) -> str:
     """What the mouse can do there."""
     board = pointer.bench.board
     if not board.settings.learns_hidden_units:
-        is_name = len(hold.grip.ends) == 2 and not hold.is_on_line
+        is_name = len(hold.grip.ends) == 2 and not hold.adds
         return tr("Click to flip its side") if is_name else ""
-    if hold.grip.unit == board.chosen_unit:
+    if hold.adds or hold.grip.unit == board.chosen_unit:
         return tr("Drag to set the start")
     return tr("Click to choose {unit}", unit=unit_name(board.settings, board.dataset, hold.grip.unit))
 
 
 class _DragUnit(Gesture):
-    """A click on a line that leaves nothing to choose adds a point, as anywhere else."""
-
     def __init__(self, pointer: Pointer, start: QPointF, hold: Hold) -> None:
         super().__init__(pointer, start)
-        self._grip, self._editor, board = hold.grip, UnitEditor.of(self.bench), self.bench.board
-        self._learns = board.settings.learns_hidden_units
-        self._adds = hold.is_on_line and (not self._learns or hold.grip.unit == board.chosen_unit)
-        if not self._adds:
-            self._editor.choose(hold.grip.unit)
-        self._track = movable_tracks(pointer).get(hold.grip.unit)
+        self._grip, self._adds, self._editor = hold.grip, hold.adds, UnitEditor.of(self.bench)
+        self._learns = self.bench.board.settings.learns_hidden_units
+        self._track: Track | None = None
+        if not hold.adds:
+            self._take()
+
+    def _take(self) -> None:
+        self._editor.choose(self._grip.unit)
+        self._track = movable_tracks(self.pointer).get(self._grip.unit)
 
     def drag(self, pixel: QPointF) -> None:
+        if self._track is None and self._grip.unit < self._editor.movable:
+            self._take()
         if self._track and self._grip.unit < self._editor.movable:  # A key may have undone the layer.
             view = self.pointer.view
             in_view = QPointF(min(max(pixel.x(), 0), view.width), min(max(pixel.y(), 0), view.height))

@@ -6,7 +6,13 @@ import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
-from perceptron_app.features.train.hidden.lines import UnitLines, add_unit_lines, add_unit_names, unit_lines
+from perceptron_app.features.train.hidden.lines import (
+    UnitLines,
+    add_unit_lines,
+    add_unit_names,
+    are_lines_restless,
+    unit_lines,
+)
 from perceptron_app.features.train.trials.target import target_of
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
@@ -144,7 +150,7 @@ def train_figure(
         add_readings(figure, overlays.readings, is_number_line)
     if verdict:
         _add_witnesses(figure, board, plane, verdict, layers)
-    if learns and haste is not Haste.STEPS:  # The names of moving lines would only jump about.
+    if learns and not are_lines_restless(board, haste):
         add_unit_names(figure, board, plane, units)
     marks.add_raised(figure, scatter, tested)
     if judged and board.cell:

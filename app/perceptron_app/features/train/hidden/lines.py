@@ -8,8 +8,11 @@ from PySide6.QtCore import QLineF, QPointF
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.labels import MOST_NAMED
+from perceptron_app.plot.layers.points import marker_radius
+from perceptron_app.plot.obstacles import FAINT
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.viewport import Viewport
+from perceptron_app.state.tempo import Haste
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
 from perceptron_engine.base.reasons import Refusal
@@ -26,12 +29,13 @@ from perceptron_engine.runs.run import Learner
 MOST_NAMED_UNITS = 4
 """Of more units, only a network's chosen one has its name and handles."""
 _MOST_DASHED, _MOST_DRAWN = 8, 30
-TAG_RADIUS = 19
+TAG_RADIUS, HANDLE_RADIUS = 19, 8
 _TAG_ASIDE = 26
 """A fixed unit's name stands on the side where it fires. A network's stand on their lines."""
+_LINE_COST = 1.5 * FAINT
 _CAPTION_BAND, _BUTTON_BAND = 60, 66
 _BUTTON_WIDTH, _PALETTE = 200, (76, 230)
-_SHARES = np.linspace(0, 1, 21)
+_SHARES, _TAG_SHARES = np.linspace(0, 1, 21), np.linspace(0, 1, 41)
 
 
 class Track(NamedTuple):
@@ -48,6 +52,8 @@ class UnitLines(NamedTuple):
     lines: list[StraightLine]
     chosen: int | None = None
     """None for fixed units, which are all drawn alike."""
+    is_under_controls: bool = True
+    """The tools and buttons float over a single plane, but stand beside two compared ones."""
 
     @property
     def named(self) -> list[int]:
@@ -63,9 +69,7 @@ class UnitLines(NamedTuple):
 
     def tracks(self, view: Viewport, scale: float, planes: tuple[Plane, ...]) -> dict[int, Track]:
         """Of the named units that are in view."""
-        lines = [self.lines[index] for index in self.named]
-        found = _tracks(view, scale, planes, lines, _TAG_ASIDE if self.chosen is None else 0)
-        return {index: track for index, track in zip(self.named, found, strict=True) if track}
+        return _tracks(view, scale, planes, self)
 
 
 def shown_network(board: Board, frame: AnyFrame | None) -> Network | None:
@@ -84,11 +88,12 @@ def shown_network(board: Board, frame: AnyFrame | None) -> Network | None:
 
 
 def unit_lines(board: Board, plane: Plane, frame: AnyFrame | None) -> UnitLines:
+    is_alone = board.shown_rival is None
     if network := shown_network(board, frame):
-        return UnitLines(network.unit_lines(plane), board.chosen_unit)
+        return UnitLines(network.unit_lines(plane), board.chosen_unit, is_alone)
     if board.settings.learns_hidden_units or not board.unit_count:
         return UnitLines([])
-    return UnitLines(plane.unit_lines(board.settings.feature_map(board.dataset.features)))
+    return UnitLines(plane.unit_lines(board.settings.feature_map(board.dataset.features)), None, is_alone)
 
 
 def unit_name(settings: Learner, dataset: Dataset, index: int) -> str:
@@ -105,7 +110,7 @@ def planes_of(board: Board, plane: Plane) -> tuple[Plane, ...]:
 
 def add_unit_lines(figure: Figure, units: UnitLines) -> None:
     """Named fixed units have theirs drawn with their names."""
-    lines, chosen = units
+    lines, chosen = units.lines, units.chosen
     others = [line for index, line in enumerate(lines) if index != chosen]
     if len(units.strong) < len(lines) <= _MOST_DRAWN:
         figure.add(Role.MARKS, _faint_lines, lines=others, opacity=0.25 if chosen is None else 0.14)
@@ -115,65 +120,114 @@ def add_unit_lines(figure: Figure, units: UnitLines) -> None:
         figure.add(Role.MARKS, boundary.line, boundary=lines[chosen], role="weights", width=2.5)
 
 
+def are_lines_restless(board: Board, haste: Haste) -> bool:
+    """A network's are in fast steps, and in a drag that trains it anew. Their names would only jump about."""
+    return haste is Haste.STEPS or (haste is Haste.DRAG and board.cursor.count != 0)
+
+
 def add_unit_names(figure: Figure, board: Board, plane: Plane, units: UnitLines) -> None:
     if units.named:
         names = [unit_name(board.settings, board.dataset, index) for index in units.named]
         figure.add(Role.MARKS, _names, planes=planes_of(board, plane), units=units, names=names)
 
 
-def _is_uncovered(view: Viewport, scale: float, spots: Floats) -> Mask:
+def _is_uncovered(view: Viewport, scale: float, spots: Floats, is_under_controls: bool) -> Mask:
     """By the caption, or by the controls that may float over the plane."""
     x, y = spots.T / scale
     is_in_corner = np.minimum(x, view.width / scale - x) < _BUTTON_WIDTH
     is_under_button = is_in_corner & (y > view.height / scale - _BUTTON_BAND)
-    return np.asarray((y > _CAPTION_BAND) & ~is_under_button & ((x > _PALETTE[0]) | (y > _PALETTE[1])))
+    is_under_palette = (x <= _PALETTE[0]) & (y <= _PALETTE[1])
+    return np.asarray((y > _CAPTION_BAND) & ~((is_under_button | is_under_palette) & is_under_controls))
 
 
-def _tracks(
-    view: Viewport, scale: float, planes: tuple[Plane, ...], lines: list[StraightLine], tag_aside: float
-) -> list[Track | None]:
-    """None for a line out of view. Names and handles keep off the points, the controls and other lines."""
-    taken = view.pixels(np.vstack([plane.points[:: len(plane.points) // 200 + 1] for plane in planes]))
-    if 0 < len(taken) <= MOST_NAMED:  # The points' names tend to stand on their outer corners.
-        taken = np.vstack([taken, taken + np.sign(taken - taken.mean(axis=0)) * 28 * scale])
+class _Spot(NamedTuple):
+    pixel: QPointF
+    is_free: bool
+    """Whether it covers no point, name or handle."""
 
-    segments = [boundary.clip(view, line)[1] for line in lines]
-    found: list[Track | None] = []
 
-    def clearest(segment: QLineF, wanted: float, aside: QPointF, shares: np.ndarray) -> QPointF:
-        nonlocal taken
-        start, way = segment.p1() + aside, segment.p2() - segment.p1()
-        spots = np.array([start.x(), start.y()]) + np.outer(shares, (way.x(), way.y()))
-        gaps = np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1, initial=70 * scale) / (70 * scale)
-        for index, other in enumerate(segments):
-            if other and other.length() and index != len(found):
-                across = (spots - other.p1().toTuple()) @ (other.dy(), -other.dx()) / other.length()
-                gaps = np.minimum(gaps, 0.3 + np.abs(across) / (50 * scale))
-        is_clear = view.holds(spots, -22 * scale) * 3.0 + _is_uncovered(view, scale, spots) * 2.0
-        best = spots[(is_clear + 2 * gaps - np.abs(shares - wanted)).argmax()]
-        taken = np.vstack([taken, best])
-        return QPointF(*best)
+class _Room:
+    """Finds places along lines that keep off the points, the controls, other lines and earlier places."""
 
-    for line, segment in zip(lines, segments, strict=True):
-        firing = boundary.direction(view, line)
-        if segment is None or firing is None:
-            found.append(None)
-            continue
-        # From the lower end, whichever side fires, so that a flip moves nothing along the line.
-        low, high = sorted((segment.p1(), segment.p2()), key=lambda end: 0.1 * end.x() - end.y())
-        upward = QLineF(low, high)
-        first = clearest(upward, 0.2, QPointF(), _SHARES[:9])
-        second = clearest(upward, 0.8, QPointF(), _SHARES[12:])
-        tag = clearest(upward, 0.05, firing * (tag_aside * scale), _SHARES)
+    def __init__(
+        self, view: Viewport, scale: float, planes: tuple[Plane, ...], is_under_controls: bool
+    ) -> None:
+        self._view, self._scale, self._is_under_controls = view, scale, is_under_controls
+        points = view.pixels(np.vstack([plane.points[:: len(plane.points) // 200 + 1] for plane in planes]))
+        self._taken, self._radii = points, np.full(len(points), marker_radius(len(planes[0].points)))
+        if 0 < len(points) <= MOST_NAMED:  # The points' names tend to stand on their outer corners.
+            self._taken = np.vstack([points, points + np.sign(points - points.mean(axis=0)) * 28 * scale])
+            self._radii = np.append(self._radii, np.zeros(len(points)))
+
+    def take(self, pixel: QPointF, radius: float) -> QPointF:
+        self._taken = np.vstack([self._taken, (pixel.x(), pixel.y())])
+        self._radii = np.append(self._radii, radius)
+        return pixel
+
+    def clearest(
+        self, along: QLineF, shares: Floats, wanted: float, radius: float, others: list[QLineF]
+    ) -> _Spot:
+        """For a disc of this radius."""
+        view, scale = self._view, self._scale
+        spots = np.array([along.x1(), along.y1()]) + np.outer(shares, (along.dx(), along.dy()))
+        distances = np.hypot(spots[:, :1] - self._taken[:, 0], spots[:, 1:] - self._taken[:, 1]) / scale
+        gaps = distances.min(axis=1, initial=70) / 70
+        for other in others:
+            across = (spots - other.p1().toTuple()) @ (other.dy(), -other.dx()) / (other.length() or 1)
+            gaps = np.minimum(gaps, 0.3 + np.abs(across) / (50 * scale))
+        is_free = (distances >= self._radii + radius).all(axis=1)
+        is_seen = view.holds(spots, -22 * scale) * 3.0
+        is_seen += _is_uncovered(view, scale, spots, self._is_under_controls) * 2.0
+        best = (is_seen + 1.5 * is_free + 2 * gaps - np.abs(shares - wanted)).argmax()
+        return _Spot(QPointF(*spots[best]), bool(is_free[best]))
+
+
+def _upward(segment: QLineF) -> QLineF:
+    """From the lower end, whichever side fires, so that a flip moves nothing along the line."""
+    return QLineF(*sorted((segment.p1(), segment.p2()), key=lambda end: 0.1 * end.x() - end.y()))
+
+
+def _tracks(view: Viewport, scale: float, planes: tuple[Plane, ...], units: UnitLines) -> dict[int, Track]:
+    """Names come before handles. In a network, a name with no room is left out, but for the chosen one."""
+    room, is_fixed = _Room(view, scale, planes, units.is_under_controls), units.chosen is None
+    seen: dict[int, tuple[QLineF, QPointF]] = {}
+    for index in units.named:
+        line = units.lines[index]
+        if (segment := boundary.clip(view, line)[1]) and (firing := boundary.direction(view, line)):
+            seen[index] = _upward(segment), firing
+
+    def clearest(index: int, along: QLineF, shares: Floats, wanted: float, radius: float) -> _Spot:
+        others = [segment for other, (segment, _) in seen.items() if other != index]
+        return room.clearest(along, shares, wanted, radius, others)
+
+    tags: dict[int, QPointF] = {}
+    for index, (upward, firing) in seen.items():
+        along = upward.translated(firing * (_TAG_ASIDE * scale)) if is_fixed else upward
+        spot = clearest(index, along, _TAG_SHARES, 0.05, TAG_RADIUS)
+        if spot.is_free or is_fixed or index == units.chosen:
+            tags[index] = room.take(spot.pixel, TAG_RADIUS)
+    found = {}
+    for index, tag in tags.items():
+        (upward, firing), handles = seen[index], []
+        for shares, wanted in ((_SHARES[:9], 0.2), (_SHARES[12:], 0.8)):
+            if is_fixed or index == units.chosen:
+                spot = clearest(index, upward, shares, wanted, HANDLE_RADIUS)
+                handles.append(room.take(spot.pixel, HANDLE_RADIUS))
+            else:  # They are not drawn.
+                handles.append(upward.pointAt(wanted))
+        first, second = handles
         if firing.x() * upward.dy() > firing.y() * upward.dx():
-            found.append(Track(upward, firing, tag, (first, second)))
+            found[index] = Track(upward, firing, tag, (first, second))
         else:
-            found.append(Track(QLineF(high, low), firing, tag, (second, first)))
+            found[index] = Track(QLineF(upward.p2(), upward.p1()), firing, tag, (second, first))
     return found
 
 
 def _names(plotter: Plotter, planes: tuple[Plane, ...], units: UnitLines, names: list[str]) -> None:
     """A fixed unit's line is drawn with its name, and has ticks on the side where it fires."""
+    if units.chosen is not None:  # Words keep off these, or get a backing.
+        for segment in _segments(plotter, [units.lines[index] for index in units.strong]):
+            plotter.obstacles.add_stroke(segment, _LINE_COST)
     for index, track in units.tracks(plotter.view, plotter.scale, planes).items():
         if units.chosen is None:
             ticks = int(track.segment.length() / (16 * plotter.scale)) + 1
