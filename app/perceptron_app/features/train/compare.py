@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 from perceptron_app.controls.basic import box, button, column, literal, row
 from perceptron_app.controls.panel import Panel, SetupPanel
 from perceptron_app.controls.text_view import FittedText
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import explain, tr, tr_count
 from perceptron_app.state.results import Results, RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
@@ -19,8 +19,10 @@ from perceptron_app.views.panel import ExhibitsPanel, PictureArea, as_on_screen
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.record import declared
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
+from perceptron_engine.repeats.plan import seed_after
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.run import Learner
@@ -31,7 +33,7 @@ from .other_order import can_reorder, in_another_order
 from .picture_panels import Pictures
 from .pictures import PICTURES, shown_pictures
 from .tabs import shown_tab
-from .words.caption import orders_differ, side_details, side_name
+from .words.caption import detail_lines, side_details, side_name
 
 _LINE_HEIGHT = 21
 
@@ -50,7 +52,7 @@ def open_comparing(bench: Workbench) -> None:
     if bench.board.rival is None:
         bench.edit_board(bench.board.but(rival=bench.board.settings, rival_is_left=True, note={}))
     bench.open_sheet()
-    bench.told.emit(tr("Change anything here, or the book. The other side keeps its set-up."))
+    bench.told.emit(tr("Change anything here. The other side keeps its set-up."))
 
 
 def stop_comparing(bench: Workbench) -> None:
@@ -72,7 +74,8 @@ def compare_orders(bench: Workbench) -> None:
 
 
 def _fill_compare_menu(menu: QMenu, bench: Workbench) -> None:
-    for group in (_other_rates, _other_books, _other_learners):
+    variants = _other_networks if bench.board.settings.learns_hidden_units else _other_books
+    for group in (_other_rates, variants, _other_learners):
         for name, other in group(bench.board).items():
             if isinstance(other, Refusal):
                 menu.addAction(literal(f"{name}   ({explain(other)})")).setEnabled(False)
@@ -93,6 +96,23 @@ def _other_books(board: Board) -> dict[str, Learner | Refusal]:
         for book, name in BOOK_NAMES.items()
         if book is not book_of(board.settings)
     }
+
+
+def _other_networks(board: Board) -> dict[str, Learner | Refusal]:
+    """Half and twice the units, the other activation, and the next seed's start."""
+    settings, count = board.settings, board.unit_count
+    if not count:
+        return {}
+    drawn = settings.but(units=count, hidden=(), w0=(), b0=0)
+    others: dict[str, Learner | Refusal] = {
+        tr_count("{count:,} hidden unit", "{count:,} hidden units", units): drawn.but(units=units)
+        for units in ((count + 1) // 2, 2 * count)
+        if units != count and not drawn.refusal_of(units=units)
+    }
+    for activation, name in declared(type(settings))["activation"].parameter.choices.items():
+        if (other := settings.but(activation=activation)) != settings:
+            others[tr("Activation: {name}", name=tr(name))] = other
+    return others | {tr("Another start"): drawn.but(seed=seed_after(settings.seed, 1))}
 
 
 def _other_learners(board: Board) -> dict[str, Learner | Refusal]:
@@ -205,7 +225,7 @@ class _Heading(Panel):
         )
         self.name.setToolTip(name + "\n" + tr("The card and the tabs show the chosen side."))
         self.name.setChecked(not self._is_rival)
-        lines = 2 + orders_differ(self.bench.board)  # The same at each step, so that the plots stay put.
+        lines = detail_lines(self.bench.board)  # The same at each step, so that the plots stay put.
         self.details.setFixedHeight(self.look.px(_LINE_HEIGHT * lines))
         self.details.show_html(side_details(side))
 

@@ -64,7 +64,7 @@ def _order_of(settings: Learner) -> object:
 
 
 def side_details(results: Results) -> str:
-    """Markup for two or three lines: how far it has come, its order if that differs, and its weights."""
+    """Markup for up to three lines: how far it has come, its order if that differs, and its weights."""
     board, frame = results.document.board, results.frame
     html = paragraph(f'<span class="aside">{escape(side_state(results))}</span>', "tight")
     if frame is None:
@@ -72,9 +72,16 @@ def side_details(results: Results) -> str:
     if orders_differ(board):
         visits = tr("visits {points}", points=maths(_first_visits(frame.run)))
         html += paragraph(f'<span class="aside">{visits}</span>', "tight")
-    if Layer.READOUT in board.shown_layers and not frame.settings.takes_several_classes:
+    has_few_weights = not (frame.settings.takes_several_classes or frame.settings.learns_hidden_units)
+    if Layer.READOUT in board.shown_layers and has_few_weights:
         html += paragraph(weights_line(frame), "tight")
     return html
+
+
+def detail_lines(board: Board) -> int:
+    """The most that either side's details take."""
+    are_networks = all(side.learns_hidden_units for side in (board.settings, board.rival or board.settings))
+    return (1 if are_networks else 2) + orders_differ(board)
 
 
 def orders_differ(board: Board) -> bool:
@@ -139,7 +146,9 @@ def caption(
         score = Notation(frame.settings).symbols.b if frame.weights.b else "0"
         lines.append(tr("No line: every point scores {score}", score=maths(score)))
     elif plane.is_slice:
-        lines += [tr("A slice at the other features’ means"), tr("Only the marked points are wrong")]
+        lines.append(tr("A slice at the other features’ means"))
+        if len(frame.mistakes) or (tested and len(tested.mistakes)):
+            lines.append(tr("Only the marked points are wrong"))
     return "".join(map(quiet, lines)) + or_briefly(_pile_notes(frame, plane, layers), "", 1)
 
 
