@@ -1,4 +1,4 @@
-"""Shades the plane by a network's output: paper where it is unsure, and a class's colour where it is sure."""
+"""Shades the plane by a network's output: each side has its class's colour, which deepens as it is surer."""
 
 from functools import lru_cache
 
@@ -19,10 +19,8 @@ from . import contour
 
 _LEVELS = 127
 """Of colour, on each side."""
-_DEEPEST, _DEEPEST_IF_PALE = 2.8, 1.5
-"""A sure output is this many times as strong as the shaded side of a line."""
-_EASING = 0.7
-"""Below 1, so that a weak output still shows its side."""
+_DEPTHS, _DEPTHS_IF_PALE = (1.6, 3.0), (1.0, 1.5)
+"""The least sure output and the surest are this many times as strong as the shaded side of a line."""
 
 
 def blend_of(network: Network, plane: Plane, is_pale: bool = False) -> Blend:
@@ -42,13 +40,15 @@ def _colours(palette: Palette, is_pale: bool) -> np.ndarray:
         for name in (palette.negative_side, palette.paper, palette.positive_side)
     )
     outputs = np.linspace(-1, 1, 2 * _LEVELS + 1)[:, np.newaxis]
-    shares = np.abs(outputs) ** _EASING * (_DEEPEST_IF_PALE if is_pale else _DEEPEST)
+    shares = np.interp(np.abs(outputs), (0, 1), _DEPTHS_IF_PALE if is_pale else _DEPTHS)
+    shares[_LEVELS] = 0  # An output of exactly 0 has no side.
     rows = paper + shares * (np.where(outputs > 0, positive, negative) - paper)
     return np.array([QColor(*row).rgb() for row in rows.round().astype(int).tolist()], np.uint32)
 
 
 def _image(sums: Floats, palette: Palette, is_pale: bool) -> QImage:
-    levels = (np.tanh(np.nan_to_num(sums)) * _LEVELS + _LEVELS + 0.5).astype(np.intp)
+    outputs = np.tanh(np.nan_to_num(sums))
+    levels = _LEVELS + np.copysign(np.ceil(np.abs(outputs) * _LEVELS), outputs).astype(np.intp)
     pixels = _colours(palette, is_pale)[levels]
     return QImage(pixels.tobytes(), sums.shape[1], sums.shape[0], QImage.Format.Format_RGB32).copy()
 
