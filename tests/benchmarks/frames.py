@@ -272,27 +272,33 @@ def drag_ms(window, board):
     wait(2 * PAUSE_MS)
     canvas = window.shell.findChild(Canvas).surface
     start = canvas.viewport.pixel(*bench.board.dataset.points[0]).toPoint()
+    stride = QPoint(3, 8) if start.y() + 8 * MOVES + 20 < canvas.height() else QPoint(3, -8)
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
     paints, before = Paints(bench, pictures(window)), time.process_time()
+    moves = 0
     for move in range(MOVES):
-        painted, next_move = paints.count, time.monotonic() + FRAME_MS / 1000
-        QTest.mouseMove(canvas, start + QPoint(3 * move, 8 * move + 20))
+        painted, next_move, dataset = paints.count, time.monotonic() + FRAME_MS / 1000, bench.board.dataset
+        QTest.mouseMove(canvas, start + stride * (move + 2))
         settle(bench)
+        if bench.board.dataset == dataset:  # It was rounded to the same place.
+            continue
+        moves += 1
         assert paints.count > painted, "A move was not painted."
         assert bench.frame.run is bench.run.current, "A move was painted without its run."
         time.sleep(max(0, next_move - time.monotonic()))
     seconds = time.process_time() - before
     paints.finish()
     QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=start)
-    return 1000 * seconds / MOVES
+    assert moves >= FEWEST_FRAMES, "The point hardly moved."
+    return 1000 * seconds / moves
 
 
 def apart(settings=PLAIN):
     return board_of(settings, moons(200, distance=1))
 
 
-def drag(window, peer):
-    return compared([(drag_ms(window, apart()), peer.frame_ms()) for _ in range(TURNS)])
+def drag(board, window, peer):
+    return compared([(drag_ms(window, board()), peer.frame_ms()) for _ in range(TURNS)])
 
 
 def other_drag(board, window, peer):
@@ -309,18 +315,18 @@ def network(units, points=3000, **view):
     return board_of(NetworkLearner(units=units, order="shuffle", passes=20), moons(points), **view)
 
 
-def beside_the_log(name):
+def beside(panel, name):
     board = preset(name)
-    return board.but(view=board.view.but(panel="log"))
+    return board.but(view=board.view.but(panel=panel))
 
 
+TABS = (("", "", "log"), ("-tab", ", the Network tab open", "neuron"))
 SPACE = ("3d",)
 TWO_UNITS = PLAIN.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10), order="shuffle")
 RIVAL = PLAIN.but(eta=Fraction(1, 2), order="shuffle")
 VIEWS = {
     "plane": ("the plane", board_of),
     "neuron": ("the neuron", lambda: board_of(panel="neuron")),
-    **{f"network-{units}": (f"a network of {units} units", partial(network, units)) for units in (3, 20, 64)},
     "bias": ("3D, the bias", lambda: board_of(pictures=SPACE)),
     "lift": ("3D, a lift", lambda: board_of(PLAIN.but(lift="product"), pictures=SPACE)),
     "weights": ("weight space", lambda: board_of(pictures=("weight-space",))),
@@ -334,8 +340,6 @@ VIEWS = {
 DRAGS = {
     "drag-gaussian": ("a Gaussian kernel", lambda: apart(GAUSSIAN)),
     "drag-polynomial": ("a polynomial kernel", lambda: apart(POLYNOMIAL)),
-    "drag-ring": ("a network on the ring", partial(beside_the_log, "ring-network")),
-    "drag-spiral": ("a network on the spiral", partial(beside_the_log, "spiral")),
     "drag-ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
     "drag-trials": (
         "Trials open: 1,000 runs on 20 points",
@@ -347,10 +351,11 @@ ROWS = {
     "play": ("Fast playback, 3,000 points", partial(moving, crowd, play)),
     "held": ("A held Page Down, 3,000 points", partial(moving, crowd, hold_page_down)),
     **{
-        f"network-{units}": (
-            f"Fast playback, 3,000 points, a network of {units} units",
-            partial(moving, partial(network, units), play),
+        f"network-{units}{suffix}": (
+            f"Fast playback, 3,000 points, a network of {units} units{words}",
+            partial(moving, partial(network, units, panel=panel), play),
         )
+        for suffix, words, panel in TABS
         for units in (4, 20, 64)
     },
     **{
@@ -360,8 +365,16 @@ ROWS = {
     "digits": ("Fast playback, the digits as pictures", partial(moving, partial(preset, "digits"), play)),
     "step": ("One step with all its words, 3,000 points", partial(one_step, crowd)),
     "nothing": ("A change that changes nothing", no_change),
-    "drag": ("A drag among 200 points", drag),
+    "drag": ("A drag among 200 points", partial(drag, apart)),
     **{row: (f"The same with {name}", partial(other_drag, board)) for row, (name, board) in DRAGS.items()},
+    **{
+        f"drag-{row}{suffix}": (
+            f"A drag with a network on the {row}{words}",
+            partial(drag, partial(beside, panel, name)),
+        )
+        for suffix, words, panel in TABS
+        for row, name in (("ring", "ring-network"), ("spiral", "spiral"))
+    },
 }
 
 
