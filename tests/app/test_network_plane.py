@@ -1,6 +1,8 @@
 """A learning network on the canvas, in the set-up line and in hidden space."""
 
+import math
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -13,11 +15,14 @@ from perceptron_app.features.train.canvas.gestures import Pointer
 from perceptron_app.features.train.canvas.handles import movable_tracks
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.hidden.lines import unit_lines
+from perceptron_app.features.train.hidden.outputs import piled_outputs
 from perceptron_app.features.train.hidden.strip import UnitStrip
 from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.features.train.pictures.hidden_space import HiddenSpace
 from perceptron_app.features.train.setup_line import SetupLine
+from perceptron_app.features.train.words.caption import caption
+from perceptron_app.plot.layers import corner
 from perceptron_app.plot.layers.blend import blend_of
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.presets import preset
@@ -93,21 +98,79 @@ def test_the_shading_deepens_with_the_output(lab, haste):
     bench = lab.bench
     colour = painted(lab, train_figure(bench.board, bench.plane, bench.frame, haste=haste))
     sure, unsure, against = (colour(u, -3.3) for u in (3.3, 0.2, -3.3))
-    assert sure.red() + 10 < unsure.red() < 250 and sure.blue() > sure.red()
+    assert sure.red() + 3 < unsure.red() < 236 and sure.blue() > sure.red()
     assert against.red() > against.blue() + 20
 
 
-def test_a_click_chooses_a_unit_and_the_next_adds_a_point(lab):
+@pytest.mark.parametrize("weight", ["1e-9", "0.02"])
+def test_an_unsure_network_still_shows_both_sides(lab, weight):
+    show(lab, "xor-network", 0, hidden=(1, 0, "-0.5"), w0=(weight,))
+    colour = painted(lab, lab.canvas.figure)
+    positive, negative = colour(0.6, 0.4), colour(0.4, 0.4)
+    assert positive.blue() > positive.red() + 25 and negative.red() > negative.blue() + 25
+
+
+def test_a_click_on_a_name_chooses_its_unit_and_on_a_line_adds_a_point(lab):
     show(lab, "xor-network", 0, **CROSS)
     click(lab, track(lab, 1).tag)
     assert (lab.bench.board.chosen_unit, len(lab.points)) == (1, 4)
+    assert arguments(lab.canvas.figure, "lines")[0] == [StraightLine(-0.25, 1, 0)]
     lab.click_at(0.25, 0.75)
-    assert (lab.bench.board.chosen_unit, len(lab.points)) == (0, 4)
-    assert arguments(lab.canvas.figure, "lines")[0] == [StraightLine(-0.25, 0, 1)]
-    lab.click_at(0.25, 0.75)
-    lab.click_at(1.5, 0.31)
-    assert (lab.bench.board.chosen_unit, len(lab.points)) == (0, 6)
+    lab.click_at(0.6, 0.25)
+    click(lab, track(lab, 1).handles[0] + QPointF(0, 13))
+    assert (lab.bench.board.chosen_unit, len(lab.points)) == (1, 7)
     assert lab.bench.board.settings.hidden[:3] == (1, 0, Fraction(-1, 4))
+
+
+@pytest.mark.parametrize(("count", "is_named"), [(0, True), (None, False)])
+def test_names_wait_while_a_drag_trains_the_network_anew(lab, count, is_named):
+    show(lab, "ring-network", count)
+    figure = train_figure(lab.bench.board, lab.bench.plane, lab.bench.frame, haste=Haste.DRAG)
+    assert bool(arguments(figure, "units")) is is_named
+    assert arguments(lab.canvas.figure, "units")
+
+
+def test_a_slice_speaks_of_marks_only_if_a_point_is_wrong_and_backs_its_words(lab, monkeypatch):
+    backings, paint = [], corner._paint
+    monkeypatch.setattr(corner, "_paint", lambda *given: (backings.append(given[-1]), paint(*given)))
+    for count, is_wrong in ((0, True), (1, False)):
+        show(lab, "han-kamber", count)
+        words = caption(lab.bench.frame, lab.bench.plane, lab.bench.board.shown_layers, None, None)
+        assert "A slice" in words and ("Only the marked" in words) is is_wrong
+    u, _ = lab.canvas.viewport.place(QPointF(lab.canvas.width() - 60, 0))
+    show(lab, "han-kamber", 0, hidden=(1, 0, 0, -round(u, 2)), w0=("0.1",), b0=1)
+    lab.canvas.grab()
+    assert backings[-1]
+
+
+@pytest.mark.parametrize(
+    ("entry", "changes"),
+    [
+        ("2 hidden units", {"units": 2}),
+        ("6 hidden units", {"units": 6}),
+        ("Activation: logistic", {"activation": Activation.LOGISTIC}),
+        ("Another start", {"seed": 2}),
+    ],
+)
+def test_a_network_is_compared_with_other_networks(lab, entry, changes):
+    show(lab, "ring-network", 0, max_epochs=5)
+    with pytest.raises(ValueError, match="not enough values"):
+        lab.menu_entry(lab.view_button, "Book: Haykin")
+    lab.view_button.menu().close()
+    lab.view(entry)
+    assert lab.bench.board.rival == lab.bench.board.settings.but(**changes)
+    assert "hidden units" not in lab.words
+
+
+@pytest.mark.parametrize("count", [0, None])
+def test_names_cover_neither_points_nor_each_other_in_a_comparison(lab, count):
+    lab.window.resize(1280, 720)
+    show(lab, "ring-network", count)
+    lab.view("Another start")
+    view = lab.canvas.viewport
+    tags = [track(lab, unit).tag.toTuple() for unit in range(3)]
+    assert np.linalg.norm(view.pixels(lab.bench.plane.points)[:, None] - tags, axis=2).min() > 27
+    assert min(math.dist(*pair) for pair in combinations(tags, 2)) >= 38
 
 
 def test_a_point_on_a_line_is_dragged_and_the_network_retrains(lab):
@@ -203,10 +266,39 @@ def test_two_units_bend_the_grid_until_a_line_parts_the_points(lab):
     show(lab, "negnevitsky", pictures=("plane", "hidden-space"))
     network, figure = lab.bench.frame.weights, lab.find(HiddenSpace).widgets[0].figure
     places, (grid,) = arguments(figure, "markers")[0].scatter.points, arguments(figure, "segments")
-    assert np.array_equal(places, network.hidden_outputs(lab.bench.plane.points))
+    outputs = network.hidden_outputs(lab.bench.plane.points)
+    assert np.allclose(places, outputs, atol=0.005) and np.array_equal(places[1], places[2])
     assert np.sign(figure.boundary.score(*places.T)).tolist() == [-1, 1, 1, -1]
-    for place in places:  # The points are the corners of the grid.
+    for place in outputs:  # The points are the corners of the grid.
         assert np.abs(grid - place).sum(axis=2).min() < 1e-9
+
+
+def test_points_that_hide_each_other_in_hidden_space_are_counted(lab):
+    show(lab, "ring-network", pictures=("plane", "hidden-space"), units=2)
+    figure = lab.find(HiddenSpace).widgets[0].figure
+    scatter = arguments(figure, "markers")[0].scatter
+    assert scatter.counts[scatter.is_mixed].tolist() == [[5, 19]]
+    colour, (u, v) = painted(lab, figure), scatter.places[scatter.is_mixed][0]
+    left, right = colour(u - 0.04, v + 0.05), colour(u + 0.04, v + 0.05)
+    assert left.blue() > left.red() + 100 and right.red() > right.blue() + 100
+
+
+@pytest.mark.parametrize("copies", [1, 50])
+def test_a_pile_never_takes_a_point_across_the_line(copies):
+    network = Network(np.array([[1.0, 0, 0], [0, 1, 0]]), np.array([1, 0, -0.995]), Activation.TANH)
+    x = np.tile([(2.9, 0), (3.1, 0), (4, 0)], (copies, 1))
+    places = piled_outputs(network, x)
+    assert np.sign(network.score_of(places[:3])).tolist() == [-1, 1, 1]
+    assert np.array_equal(places[1], places[2])
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_cube_opens_with_the_last_plane_nearly_edge_on(lab, seed):
+    show(lab, "ring-network", pictures=("hidden-space",), seed=seed, max_epochs=200)
+    camera = lab.find(HiddenSpace).widgets[0].figure.anchor[0].camera
+    assert 0.03 < camera.facing(lab.bench.frame.weights.output[None, :3])[0] < 0.09
+    lab.keys("Home")
+    assert lab.find(HiddenSpace).widgets[0].figure.anchor[0].camera is camera
 
 
 @pytest.mark.parametrize("name", ["ring-network", "xor-two-layers"])
