@@ -39,10 +39,10 @@ def try_launchers(scratch: Path) -> None:
 
 
 def try_imports() -> None:
-    """Also of what the programs load late."""
+    """Also of what the programs load late. The estimator needs scikit-learn, which no download holds."""
     for name in ("perceptron_app", "perceptron_engine"):
         for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
-            if not module.name.endswith("__main__"):
+            if not module.name.endswith(("__main__", ".estimator")):
                 importlib.import_module(module.name)
     importlib.import_module("python_calamine")
     importlib.import_module("PIL.Image").new("RGB", (8, 8)).save(io.BytesIO(), "GIF")
