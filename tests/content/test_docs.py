@@ -126,5 +126,5 @@ def test_the_manuals_lesson_plays(folder):
 
 
 def test_the_format_names_every_number_mark_view_and_tab():
-    page = (DOCS / "lessons.md").read_text("utf-8")
+    page = (DOCS / "manual/writing.md").read_text("utf-8")
     assert [name for name in (*FACTS, *MARKS, *PICTURES, *TABS) if f"`{name}`" not in page] == []
