@@ -150,8 +150,11 @@ def settle(bench):
         wait()
 
 
-IN_MANUAL = (train, settings, proofs, trials, double_moon, lesson, editor, practice, lift, network, digits)
-IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes)
+IN_MANUAL = (
+    *(train, settings, proofs, trials, compare, double_moon, moons, bayes),
+    *(lesson, editor, practice, lift, classes, digits, network, hidden_layer),
+)
+IN_REFERENCE = (neuron, weight_space)
 
 
 def save(window, path):
