@@ -1,1 +1,1 @@
-"""Lessons as Markdown: reading them into scenes, and writing fences. docs/manual/writing.md has the format."""
+"""Lessons as Markdown: reading them into scenes, and writing fences. See docs/manual/writing.md."""
