@@ -1,5 +1,7 @@
 """A slide in plain words, for screen readers and the speaker."""
 
+import re
+
 from perceptron_app.features.lessons.scenes.presses import (
     LETTERS,
     Cell,
@@ -44,4 +46,4 @@ def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:
     words = slide_words(scene, place, results)
     blocks = (block_words(block, place.prediction) for block in words.column_in(words.flow.room))
     parts = (words.title, *blocks, *words.faults, *guess_words(scene, place))
-    return shortened("\n".join(filter(None, parts)), 5000)
+    return re.sub(r"\*\*(.+?)\*\*", r"\1", shortened("\n".join(filter(None, parts)), 5000))
