@@ -10,6 +10,7 @@ from typing import Any
 from perceptron_engine.base.numerals import exact_text, parse_whole
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.homework_files import (
+    FOR_STUDENTS,
     label_text,
     summary,
     table_files,
@@ -19,7 +20,7 @@ from perceptron_engine.formats.report import aligned, model_fields
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import all_options
 from perceptron_engine.tables import ReadOptions
-from perceptron_engine.teaching.homework import Homework, Student
+from perceptron_engine.teaching.homework import HEADING_FIELDS, Homework, Student
 from perceptron_engine.teaching.homework_setting import (
     class_names_for,
     first_class_names,
@@ -58,6 +59,9 @@ def _add_exercises_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", help="the same seed gives the same exercises (default: a fresh one, which is printed)")
     add("--classes", metavar="N", help="with --multiclass: 2 to 4 (default: 3)")
     add("--any-order", action="store_true", help="let students correct the mistakes in any order")
+    add("--course", default="", metavar="TEXT", help="the course's name, for the sheets")
+    add("--title", default="", metavar="TEXT", help="the homework's title, for the sheets")
+    add("--due", default="", metavar="TEXT", help="the due date, as the sheets shall give it")
     add("--out", type=Path, metavar="FOLDER", help="write the tables and the set's file into this new folder")
     add_learner_options(parser, _rule_options())
 
@@ -71,7 +75,7 @@ def _plan(options: argparse.Namespace) -> Homework:
             raise Refusal(ExercisesReason.NEEDS_MULTICLASS, "classes")
         class_names = first_class_names(classes)
     plan = Homework(settings=settings, any_order=options.any_order, class_names=class_names, **sizes)
-    return seeded(plan, seed)
+    return seeded(plan.but(**{name: getattr(options, name).strip() for name in HEADING_FIELDS}), seed)
 
 
 def _roster(options: argparse.Namespace) -> Roster:
@@ -89,15 +93,17 @@ def _exercise_fields(homework: Homework, student: Student) -> dict[str, Any]:
     """Two classes are +1 and −1 in every book. Several go by their names."""
     run, is_named = homework.run(student), any(homework.class_names)
     rows = [[x1, x2, label_text(homework, y) if is_named else y] for x1, x2, y in student.points]
-    fields = {"id": student.id, "name": student.name, "rows": rows, **model_fields(run.model(run.updates))}
+    who = {"id": student.id, "name": student.name, "identifiers": list(student.identifiers)}
+    fields = {**who, "rows": rows, **model_fields(run.model(run.updates))}
     if run.rule.has_alpha and (alpha := run.alpha(run.updates)):
         fields["alpha"] = list(alpha.values())
     return fields
 
 
 def _set_fields(homework: Homework) -> dict[str, Any]:
-    sizes = {name: getattr(homework, name) for name in ("points", "updates", "visits", "seed")}
-    return sizes | {"exercises": [_exercise_fields(homework, student) for student in homework.students]}
+    names = ("points", "updates", "visits", "seed", *HEADING_FIELDS)
+    shared = {name: getattr(homework, name) for name in names}
+    return shared | {"exercises": [_exercise_fields(homework, student) for student in homework.students]}
 
 
 def _set_lines(homework: Homework, folder: Path | None) -> Iterator[str]:
@@ -108,6 +114,7 @@ def _set_lines(homework: Homework, folder: Path | None) -> Iterator[str]:
     yield f"Seed: {homework.seed}. It gives these exercises and their keys again, so keep it from students."
     if folder:
         yield f"The tables and the set's file are in {folder}."
+        yield f"Give each student their own file from {folder / FOR_STUDENTS}."
         return
     rows = summary(homework)
     names = [

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
@@ -15,7 +16,7 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import has_line
 from perceptron_engine.teaching.hand_forms import STUDENT, HandForm, answer_header, hand_form, value_columns
-from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
+from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student, distinct_names
 from perceptron_engine.teaching.marking.report import HEADINGS, Explain, result_row
 from perceptron_engine.teaching.marking.results import Result
 
@@ -30,9 +31,20 @@ ANSWER_ROWS = UPDATE_LIMITS[1] + 4
 _NAME, _CORRECTED = translatable("name"), translatable("corrected")
 _UPDATES, _VISITS = translatable("updates"), translatable("visits")
 _POINT, _CLASS = translatable("point"), translatable("class")
+_OTHER_IDS, _DUE = translatable("other IDs"), translatable("Due:")
+_YOUR_POINTS = translatable("Your points:")
+_TASK = translatable(
+    "Train a perceptron by your worksheet's rule. Your points are to the right of the headings."
+)
+_EACH_UPDATE = translatable("Fill in one row for each update: the point's number, then the values after it.")
+_EACH_BATCH = translatable(
+    "Fill in one row for each update: the mistakes' numbers, then the values after it."
+)
+_FRACTIONS = translatable("Type an apostrophe before a fraction, as in '1/3, or it may turn into a date.")
+_HANDING_IN = translatable("Leave the spare rows empty. Save this file and hand it in.")
 _STEM_BYTES = 120
-_UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*.]')
-_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*.]')
+_DEVICES = re.compile(r"con|prn|aux|nul|con(in|out)\$|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 File = tuple[PurePath, bytes]
 Translate = Callable[[str], str]
@@ -55,8 +67,9 @@ def exercise_board(homework: Homework, student: Student) -> Board:
 def file_stems(students: Sequence[Student]) -> list[str]:
     """A name for each student's file, which every system takes and no two share."""
     stems: dict[str, str] = {}
-    for student in students:
-        stem = _UNFIT_IN_NAMES.sub("_", student.label).encode()[:_STEM_BYTES].decode(errors="ignore").strip()
+    for student, name in zip(students, distinct_names(students), strict=True):
+        label = unicodedata.normalize("NFC", student.but(name=name).label)
+        stem = _UNFIT_IN_NAMES.sub("_", label).encode()[:_STEM_BYTES].decode(errors="ignore").strip()
         while not stem or stem.casefold() in stems or _DEVICES.fullmatch(stem):
             stem += "_"
         stems[stem.casefold()] = stem
@@ -71,16 +84,39 @@ def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return "".join(csv_text(header, rows)).encode("utf-8-sig")  # Excel needs the mark.
 
 
-def _who(student: Student) -> list[object]:
+def _who(student: Student) -> list[str]:
     return [kept_as_text(student.id), kept_as_text(student.name)]
 
 
-def answer_table(homework: Homework, students: Iterable[Student], translate: Translate = str) -> bytes:
-    """Empty rows for these students to fill in, one for each update."""
+def _answer_rows(homework: Homework, students: Iterable[Student], translate: Translate) -> list[list[str]]:
+    """The headings, and an empty row for each update of each student."""
     point, *values = answer_header(_form(homework, homework.students[0]))
     blank = [""] * (1 + len(values))
-    rows = ([*_who(student), *blank] for student in students for _ in range(ANSWER_ROWS))
-    return _csv([*map(translate, (STUDENT, _NAME, point)), *values], rows)
+    rows = [[*_who(student), *blank] for student in students for _ in range(ANSWER_ROWS)]
+    return [[*map(translate, (STUDENT, _NAME, point)), *values], *rows]
+
+
+def _problem(homework: Homework, student: Student, translate: Translate) -> str:
+    """In ASCII where it can be, which a spreadsheet saves in any encoding."""
+    points = []
+    for number, (x1, x2, label) in enumerate(student.points, 1):
+        name = label_text(homework, label)
+        name = "+1" if name == 1 and not homework.settings.zero_one else name
+        points.append(f"x{number} = ({x1}, {x2}), {translate(_CLASS)} {name}")
+    problem = f"{translate(_YOUR_POINTS)} {';   '.join(points)}."
+    due = homework.due and f"{translate(_DUE)} {homework.due}"
+    return "   ".join(filter(None, (problem, homework.course, homework.title, due)))
+
+
+def own_table(homework: Homework, student: Student, translate: Translate = str) -> bytes:
+    """What to do, the student's points, and the table to fill in.
+
+    Marking reports any other line that holds several numbers, so the points share the line of headings.
+    """
+    header, *rows = _answer_rows(homework, [student], translate)
+    filling = _EACH_UPDATE if homework.settings.visits_one_point else _EACH_BATCH
+    first, *notes = ([translate(note)] for note in (_TASK, filling, _FRACTIONS, _HANDING_IN))
+    return _csv(first, [*notes, [], [*header, _problem(homework, student, translate)], *rows])
 
 
 def label_text(homework: Homework, label: int) -> int | str:
@@ -94,10 +130,13 @@ def label_text(homework: Homework, label: int) -> int | str:
 def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str, object]]:
     """For each student: the points, the order of their corrections, and the final answer."""
     rows: list[dict[str, object]] = []
+    has_identifiers = any(student.identifiers for student in homework.students)
     for student in homework.students:
         progress(len(rows) / len(homework.students))
         run, form = homework.run(student), _form(homework, student)
         row: dict[str, object] = {STUDENT: student.id, _NAME: student.name}
+        if has_identifiers:
+            row[_OTHER_IDS] = " ".join(student.identifiers)
         for number, (x1, x2, label) in enumerate(student.points, 1):
             row[f"x{number}"] = f"({x1}, {x2})"
             row[f"y{number}"] = label_text(homework, label)
@@ -119,7 +158,7 @@ def _summary_table(homework: Homework, translate: Translate, progress: Progress)
         return kept_as_text(value) if isinstance(value, str) else value
 
     rows = summary(homework, progress)
-    worded = (STUDENT, _NAME, _CORRECTED, _UPDATES, _VISITS)
+    worded = (STUDENT, _NAME, _OTHER_IDS, _CORRECTED, _UPDATES, _VISITS)
     headings = {heading: translate(heading) for heading in worded}
     for number in range(1, len(homework.students[0].points) + 1):
         headings[f"x{number}"] = f"{translate(_POINT)} x{number}"
@@ -131,14 +170,13 @@ def _summary_table(homework: Homework, translate: Translate, progress: Progress)
 def table_files(
     homework: Homework, translate: Translate = str, progress: Progress = unwatched
 ) -> Iterator[File]:
-    """The answer tables, the summary and the set itself."""
+    """Each student's own table, the class's, the summary and the set itself."""
     teacher, students = PurePath(translate(FOR_THE_TEACHER)), homework.students
-    tables = PurePath(translate(FOR_STUDENTS), translate(translatable("answer tables")))
     for done, (student, stem) in enumerate(zip(students, file_stems(students), strict=True)):
         progress(done / len(students) / 2)
-        yield tables / f"{stem}.csv", answer_table(homework, [student], translate)
-    everybody = answer_table(homework, students, translate)
-    yield teacher / translate(translatable("answers of the class.csv")), everybody
+        yield PurePath(translate(FOR_STUDENTS), f"{stem}.csv"), own_table(homework, student, translate)
+    header, *rows = _answer_rows(homework, students, translate)
+    yield teacher / translate(translatable("answers of the class.csv")), _csv(header, rows)
     yield (
         teacher / translate(translatable("summary.csv")),
         _summary_table(homework, translate, part_of(progress, 0.5, 1)),

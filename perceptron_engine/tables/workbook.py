@@ -16,6 +16,7 @@ from perceptron_engine.base.reasons import Refusal
 from .building import build_table, require_table_size
 from .cells import SPREADSHEET_ERROR, decimal_marks, word_key
 from .guess import suggest
+from .leading_zeros import ODS, Digits, column_number, digits_shown
 from .table import MAX_MEGABYTES, ReadOptions, Row, Table, TableReason, listed
 
 if TYPE_CHECKING:
@@ -36,7 +37,6 @@ _MAX_GRID = 24_000_000
 _SMALL_GRID = 3_000_000
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\b[^>]*?\sr\s*=\s*[\"']([A-Za-z]{1,9})(\d{1,18})[^>]*(?<!/)><[^/]")
 _UNCALCULATED = re.compile(rb'<c r="[A-Z]+(\d+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TOO_MANY_STRINGS = re.compile(rb"uniqueCount\s*=\s*[\"']\d{9}")
 
 
@@ -99,8 +99,24 @@ def sheet_rows(path: Path, wanted: str | None, progress: Progress) -> Iterator[I
         grid = _loaded(book, path, sheet, sheets[sheet], progress)
         if grid.end:
             require_table_size(name, 1, grid.width)
-            numbered = enumerate(_values(grid, name), 1)
-            yield ((line, [_text(value, ".") for value in values]) for line, values in numbered)
+            yield _shown(grid, name, _digits(path, sheet, sheets[sheet]))
+
+
+def _digits(path: Path, sheet: str, part: str) -> Digits:
+    """The formats of an .xls file are not read."""
+    with _refusing(path.name), path.open("rb") as file:
+        return digits_shown(ZipFile(file), sheet, part) if file.peek(4).startswith(_ZIP) else {}
+
+
+def _shown(grid: "CalamineSheet", name: str, digits: Digits) -> Iterator[Row]:
+    """With the leading zeros that a cell's format gives a whole number."""
+    first = grid.start[1] + 1 if grid.start else 1
+    for line, values in enumerate(_values(grid, name), 1):
+        texts = [_text(value, ".") for value in values]
+        for at, value in enumerate(values if digits else ()):
+            if texts[at].isdecimal() and not isinstance(value, str):
+                texts[at] = texts[at].zfill(digits.get((line, first + at), 0))
+        yield line, texts
 
 
 def _loaded(
@@ -217,7 +233,7 @@ def _check_sheet(path: Path, sheet: str, part: str) -> Iterator[float]:
             xml = xml[-_OVERLAP:] + block
             found = _FILLED_CELL.findall(xml)
             cells += len(found)
-            columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
+            columns = max([columns, *map(column_number, {letters for letters, _ in found})])
             rows = max([rows, *(int(number) for _, number in found)])
             if b"</f>" in xml and len(uncalculated) < 2:
                 uncalculated.update(map(int, _UNCALCULATED.findall(xml)))
@@ -230,24 +246,20 @@ def _check_open_document(archive: ZipFile, name: str) -> None:
     """All its sheets are loaded at once. Empty rows and cells are stored as counts of repeats."""
     row = column = last_row = last_column = cells = 0
     for _, element in iterparse(archive.open("content.xml")):
-        if element.tag in (f"{_ODS}table-cell", f"{_ODS}covered-table-cell"):
-            column += int(element.get(f"{_ODS}number-columns-repeated", 1))
+        if element.tag in (f"{ODS}table-cell", f"{ODS}covered-table-cell"):
+            column += int(element.get(f"{ODS}number-columns-repeated", 1))
             if len(element) or any(key.endswith("}value-type") for key in element.attrib):
                 last_row, last_column, cells = row + 1, max(last_column, column), cells + 1
-        elif element.tag == f"{_ODS}table-row":
+        elif element.tag == f"{ODS}table-row":
             is_filled = last_row == row + 1
-            row, column = row + int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+            row, column = row + int(element.get(f"{ODS}number-rows-repeated", 1)), 0
             last_row = row if is_filled else last_row
             element.clear()
-        elif element.tag == f"{_ODS}table":
-            _require_compact(name, element.get(f"{_ODS}name", ""), last_row, last_column, cells)
+        elif element.tag == f"{ODS}table":
+            _require_compact(name, element.get(f"{ODS}name", ""), last_row, last_column, cells)
             row = last_row = last_column = cells = 0
 
 
 def _require_compact(name: str, sheet: str, rows: int, columns: int, filled: int) -> None:
     if rows * columns > min(_MAX_GRID, max(_SMALL_GRID, 20 * filled)):
         raise Refusal(TableReason.LARGE_SHEET, name=name, sheet=sheet, row=rows, column=columns)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum(26**place * (letter - ord("A") + 1) for place, letter in enumerate(letters.upper()[::-1]))

@@ -1,5 +1,9 @@
 """A set of homework: one rule, and an exercise for each student."""
 
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
@@ -15,6 +19,8 @@ from .hand_forms import needs_an_order
 MAX_STUDENTS = 2_000
 POINT_LIMITS = (3, 8)
 UPDATE_LIMITS = (1, 20)
+HEADING_FIELDS = ("course", "title", "due")
+_LONGEST_HEADING = 80
 _LARGEST_COORDINATE = 100
 
 Rows = tuple[tuple[int, int, int], ...]
@@ -24,6 +30,13 @@ Rows = tuple[tuple[int, int, int], ...]
 class HomeworkReason(Reason):
     REPEATED_ID = "The number {id} belongs to more than one student."
     DAMAGED = "The exercise of {id} does not fit its set."
+    LONG_HEADING = "Give one line of up to {most} characters."
+
+
+def require_heading(field: str, text: str) -> None:
+    """Refuses a course, title or due date that does not fit the top of a sheet."""
+    if len(text) > _LONGEST_HEADING or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
+        raise Refusal(HomeworkReason.LONG_HEADING, field, most=_LONGEST_HEADING)
 
 
 def dataset_of(rows: Rows, class_names: tuple[str, ...]) -> Dataset:
@@ -43,6 +56,26 @@ class Student(Record, frozen=True, kw_only=True):
         return f"{self.id} {self.name}".strip()
 
 
+def namesakes(students: Sequence[Student]) -> set[str]:
+    """The ids of those who share a name, whatever its case and accents."""
+    letters = (unicodedata.normalize("NFKD", student.name).casefold() for student in students)
+    names = ["".join(filter(str.isalnum, each)) for each in letters]
+    counts = Counter(names)
+    return {student.id for student, name in zip(students, names, strict=True) if name and counts[name] > 1}
+
+
+def distinct_names(students: Sequence[Student]) -> list[str]:
+    """A shared name gets an identifier, since an id may be just a place on the roster.
+
+    A student knows their username or address better than a platform's number.
+    """
+    shared, names = namesakes(students), []
+    for student in students:
+        known = min(student.identifiers, key=str.isdecimal, default="") if student.id in shared else ""
+        names.append(f"{student.name} ({known})" if known else student.name)
+    return names
+
+
 class Homework(Record, frozen=True, kw_only=True):
     """In the rule's own order, every exercise takes the same numbers of updates and visits."""
 
@@ -54,9 +87,15 @@ class Homework(Record, frozen=True, kw_only=True):
     any_order: bool = False
     """Whether any point that is a mistake may be corrected next. No order is then shorter than the rule's."""
     class_names: tuple[str, ...] = ("", "")
+    course: str = ""
+    title: str = ""
+    due: str = ""
+    """Like the course and title, it is printed as it was typed."""
     students: tuple[Student, ...] = ()
 
     def __post_init__(self) -> None:
+        for field in HEADING_FIELDS:
+            require_heading(field, getattr(self, field))
         require_range("points", self.points, *POINT_LIMITS)
         require_range("updates", self.updates, *UPDATE_LIMITS)
         require_range("seed", self.seed, 0, MAX_SEED)

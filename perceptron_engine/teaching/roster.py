@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +16,23 @@ from perceptron_engine.tables.cells import word_key
 from perceptron_engine.tables.reading import DETECT, Cells, parse_cells, read_cells
 from perceptron_engine.tables.table import ReadOptions, Row
 
-from .homework import MAX_STUDENTS, Student
+from .homework import MAX_STUDENTS, Student, namesakes
+from .identifiers import (
+    are_grades,
+    are_labelled_numbers,
+    identifying,
+    is_address,
+    is_private,
+    labelled_number,
+)
 
 
 class Heading(Enum):
     NUMBER = auto()
     OTHER_NUMBER = auto()
     """Serves only where there is no student number."""
+    IDENTIFIER = auto()
+    """In the listing of a roster that has been read. Its cells are kept as they are."""
     NAME = auto()
     PART_OF_NAME = auto()
     UNUSED = auto()
@@ -35,6 +46,7 @@ _PATTERNS = {
         r"学籍番号|学生番号|학번|matrikel(nummer|nr)"
     ),
     Heading.OTHER_NUMBER: r"id|uid|userid|netid|username|number|no|nr|n°|№|#|序号|编号|座号|番号|번호|номер",
+    Heading.IDENTIFIER: r"otherids?|其他标识",
     Heading.NAME: (
         r"(students?|full|pupil)?names?|students?|pupils?|(学生|學生|中文)?(姓名|名字)|学生|學生"
         r"|氏名|名前|이름|성명|фио|студент|nombre|nome|naam|الاسم"
@@ -102,6 +114,8 @@ _NUMBER_FIRST = re.compile(rf"({_CODE})(?:[\s.、):：,，]+|(?=[^\x00-\x7f]))(\
 _NUMBER_LAST = re.compile(
     r"(.*?[^\s\d])(?:[\s,，:：(（-]+|(?<=[^\x00-\x7f]))([A-Za-z]{0,4}\d{4,}[A-Za-z]?)[)）]?"
 )
+_TASK = re.compile(r"[A-Za-z]{1,4}[-/]?\d\d?")
+"""A heading like HW3, which has the shape of a student number."""
 _USER_NAME = re.compile(r"[a-z][a-z0-9._-]*")
 _GUARDED = re.compile(r"""'(\d.*)|="(.*)"|=(\d+)""")
 
@@ -116,6 +130,10 @@ class RosterReason(Reason):
     )
     GUESSED_ENCODING = "Check the names: the file’s encoding had to be guessed."
     SEVERAL_SHEETS = "The workbook has a roster on {count:,} sheets. Only the first was read."
+    NAMESAKES = (
+        "More than one student is called {name}, and only their places on the roster tell them apart. "
+        "Add student numbers or email addresses."
+    )
     LONG_TEXT = "Line {line} is too long for a name or a student number."
 
 
@@ -130,6 +148,14 @@ class Roster(NamedTuple):
 class _Columns(NamedTuple):
     number: int | None
     names: list[int]
+
+
+class _Entry(NamedTuple):
+    """Its number or its name may be empty."""
+
+    number: str
+    name: str
+    cells: list[str]
 
 
 def numbered(count: int) -> Roster:
@@ -149,9 +175,13 @@ def parse_roster(text: str, name: str = "") -> Roster:
     return _roster(parse_cells(text, name), name)
 
 
-def roster_text(students: Iterable[Student], number_heading: str, name_heading: str) -> str:
+def roster_text(
+    students: Sequence[Student], number_heading: str, name_heading: str, other_heading: str
+) -> str:
     """Lines that `parse_roster` reads as the same students."""
-    rows = [(number_heading, name_heading), *((student.id, student.name) for student in students)]
+    others = max((len(student.identifiers) for student in students), default=0)
+    rows = [(number_heading, name_heading, *[other_heading] * others)]
+    rows += [(student.id, student.name, *student.identifiers) for student in students]
     return "".join("\t".join(map(_quoted, row)) + "\n" for row in rows)
 
 
@@ -176,20 +206,27 @@ def _roster(cells: Cells, name: str) -> Roster:
     if (place := _header_place(rows)) is not None:
         header, body = rows[place][1], rows[place + 1 :]
     body = [(line, row) for line, row in body if row != header and not _is_total(row)]
-    entries = _entries(header, _below_notes(header, body))
+    entries, columns = _entries(header, _below_notes(header, body))
     if len(entries) > 1:
         # A plain list of numbers and names may be an earlier set's, in which nobody's place may change.
+        is_plain = sum(heading_of(cell) is not Heading.IDENTIFIER for cell in header) == 2
         entries = {
-            line: (number, student)
-            for line, (number, student) in entries.items()
-            if not is_test_account(student) or (number and len(header) == 2)
+            line: entry
+            for line, entry in entries.items()
+            if not is_test_account(entry.name) or (entry.number and is_plain)
         }
     if not entries:
         raise Refusal(RosterReason.EMPTY, name=name)
     if len(entries) > MAX_STUDENTS:
         raise Refusal(RosterReason.TOO_MANY, count=len(entries), most=MAX_STUDENTS)
     left_out = (" ".join(filter(None, row)) for line, row in rows if line not in entries and row != header)
-    return Roster(_students(entries), tuple(left_out), tuple(doubts))
+    students = _students(entries, _identifiers(header, rows, entries, columns))
+    shared = namesakes(students)
+    for student, entry in zip(students, entries.values(), strict=True):
+        if student.id in shared and not entry.number and not student.identifiers:
+            doubts.append(Refusal(RosterReason.NAMESAKES, name=student.name))
+            break
+    return Roster(students, tuple(left_out), tuple(doubts))
 
 
 def _is_one_list(row: list[str]) -> bool:
@@ -207,7 +244,7 @@ def _header_place(rows: list[Row]) -> int | None:
     """The row with most headings, above the first student number. A title may be one such word too."""
     best, most = None, 0
     for place, (_, row) in enumerate(rows[:_HEADER_ROWS]):
-        if any(map(_is_number, row)):
+        if any(_is_number(cell) and not (at and _TASK.fullmatch(cell)) for at, cell in enumerate(row)):
             if best is not None:
                 break
             continue
@@ -272,8 +309,8 @@ def _parted(text: str) -> list[str]:
     return [text]
 
 
-def _entries(header: list[str], body: list[Row]) -> dict[int, tuple[str, str]]:
-    """Each student's number and name, by line. Either may be empty."""
+def _entries(header: list[str], body: list[Row]) -> tuple[dict[int, _Entry], _Columns]:
+    """The students by their lines, and the columns that gave their numbers and names."""
     if len(header) <= 1 and 2 * sum(len(row) == 1 and len(_parted(row[0])) > 1 for _, row in body) > len(
         body
     ):
@@ -281,6 +318,8 @@ def _entries(header: list[str], body: list[Row]) -> dict[int, tuple[str, str]]:
         has_header, header = bool(header), []
     else:
         has_header = bool(header)
+    if not has_header:
+        body = _below_foreign_header(body)
     columns = _columns(header, [row for _, row in body])
     if not has_header:
         body = _below_titles(body, columns)
@@ -293,8 +332,44 @@ def _entries(header: list[str], body: list[Row]) -> dict[int, tuple[str, str]]:
             *numbers, name = _parted(row[0])  # A line that was added by hand.
             number = numbers[-1] if numbers else ""
         if number or (name and not (is_loose and is_title(name))):
-            entries[line] = (number, name)
-    return entries
+            entries[line] = _Entry(number, name, row)
+    return entries, columns
+
+
+def _below_foreign_header(body: list[Row]) -> list[Row]:
+    """In any language, a header has words where the rows under it have an address or a labelled number."""
+    for place, ((_, row), (_, below)) in enumerate(pairwise(body[:_HEADER_ROWS])):
+        if any(is_address(cell) or labelled_number(cell) or _is_number(cell) for cell in row[: len(below)]):
+            if len(row) > 2:
+                break
+        elif len(row) > 2 and any(
+            above and (is_address(cell) or labelled_number(cell))
+            for above, cell in zip(row, below, strict=False)
+        ):
+            return body[place + 1 :]
+    return body
+
+
+def _identifiers(
+    header: list[str], rows: list[Row], entries: dict[int, _Entry], columns: _Columns
+) -> Iterator[list[str]]:
+    """The students' cells in each other column that tells who they are."""
+    first, names = min(entries), [entry.name for entry in entries.values()]
+    headings = header or next((row for line, row in reversed(rows) if line < first), [])
+    is_leading = True
+    for column in range(max(len(entry.cells) for entry in entries.values())):
+        cells, heading = [_cell(entry.cells, column) for entry in entries.values()], _cell(headings, column)
+        kind, is_first = heading_of(heading), column < max(1, min(columns.names, default=0))
+        if kind is Heading.IDENTIFIER:
+            yield cells
+        elif is_first and kind not in (Heading.NUMBER, Heading.NAME) and are_labelled_numbers(cells):
+            yield [labelled_number(cell) for cell in cells]
+        elif column not in (columns.number, *columns.names) and any(cells):
+            is_id_heading = kind in _NUMBER_HEADINGS
+            found = identifying(cells, heading, names, is_id_heading=is_id_heading, is_leading=is_leading)
+            is_leading = is_leading and bool(found or is_id_heading or is_first)
+            if found:
+                yield found
 
 
 def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
@@ -303,7 +378,7 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
     width = max(map(len, rows), default=0)
     texts = [[cell for row in rows if (cell := _cell(row, column))] for column in range(width)]
     for column, heading in enumerate(headings[:width]):
-        if heading is Heading.UNUSED:
+        if heading in (Heading.UNUSED, Heading.IDENTIFIER) or (not heading and is_private(header[column])):
             texts[column] = []
 
     def headed(*wanted: Heading) -> list[int]:
@@ -322,10 +397,11 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
 
     numeric = mostly(_is_number)
     rounded = mostly(lambda cell: bool(_ROUNDED.fullmatch(cell)))
-    long = [column for column in numeric if is_long(column, 5) and (varies(column) or len(rows) < 3)]
+    ungraded = [column for column in numeric if not are_grades(texts[column])]
+    long = [column for column in ungraded if is_long(column, 5) and (varies(column) or len(rows) < 3)]
     long = sorted(long + rounded)
     others = sorted(headed(Heading.OTHER_NUMBER), key=lambda column: not is_long(column, 5))
-    unheaded = [column for column in numeric if not header and varies(column) and is_long(column, 3)]
+    unheaded = [column for column in ungraded if not header and varies(column) and is_long(column, 3)]
     leading = [column for column in numeric if column == 0 and (varies(column) or width == 1)]
     # A long number far to the right of the names is seldom the student's.
     named = headed(Heading.NAME, Heading.PART_OF_NAME)
@@ -339,6 +415,9 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
     if not names:
         worded = [column for column in mostly(_is_name) if column != number]
         names = [column for column in worded if varies(column)] or worded[:1]
+        labelled = [column for column in worded[:1] if are_labelled_numbers(texts[column])]
+        if labelled:  # The whole name follows it, in one column.
+            names = [column for column in worded if column not in labelled][:1] or names
         names = [column for column in names if column <= names[0] + 1]
     if number is None and not names:
         names = mostly(_is_address)[:1]
@@ -360,11 +439,12 @@ def _below_titles(body: list[Row], columns: _Columns) -> list[Row]:
     return body
 
 
-def _students(entries: dict[int, tuple[str, str]]) -> tuple[Student, ...]:
+def _students(entries: dict[int, _Entry], identifiers: Iterator[list[str]]) -> tuple[Student, ...]:
     """A student with no number is known by their place on the roster."""
     numbers, lines = {}, dict[str, int]()
-    for line, (written, name) in entries.items():
-        if max(len(written), len(name)) > _LONGEST_TEXT:
+    kept = list(identifiers)
+    for place, (line, (written, name, _)) in enumerate(entries.items()):
+        if max(map(len, (written, name, *(cells[place] for cells in kept)))) > _LONGEST_TEXT:
             raise Refusal(RosterReason.LONG_TEXT, line=line)
         number = unicodedata.normalize("NFKC", written)
         if _ROUNDED.fullmatch(number):
@@ -373,9 +453,11 @@ def _students(entries: dict[int, tuple[str, str]]) -> tuple[Student, ...]:
         if number and (first := lines.setdefault(number.casefold(), line)) != line:
             raise Refusal(RosterReason.REPEATED, number=number, first=first, second=line)
     students = []
-    for place, (line, (_, name)) in enumerate(entries.items(), 1):
+    for place, (line, entry) in enumerate(entries.items(), 1):
         stand_in = str(place)
         while stand_in in lines:
             stand_in += "x"
-        students.append(Student(id=numbers[line] or stand_in, name=name))
+        id = numbers[line] or stand_in
+        others = dict.fromkeys(cells[place - 1] for cells in kept if cells[place - 1] not in ("", id))
+        students.append(Student(id=id, name=entry.name, identifiers=tuple(others)))
     return tuple(students)

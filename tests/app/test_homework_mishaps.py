@@ -77,7 +77,7 @@ def test_closing_waits_for_the_named_folder(lab, tmp_path, monkeypatch):
     assert dialog.isVisible() and "still being written" in dialog.note.text()
     may_go_on.set()
     lab.settle()
-    assert (tmp_path / "Week 2.1/for students/worksheets.pdf").exists()
+    assert (tmp_path / "Week 2.1/for the teacher/worksheets.pdf").exists()
     assert not lab.visible(HomeworkDialog)
 
 

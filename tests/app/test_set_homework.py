@@ -1,6 +1,8 @@
 """Teach > Set homework, by clicks."""
 
 import re
+import shutil
+import subprocess
 import threading
 
 import pytest
@@ -56,18 +58,20 @@ def test_one_action_writes_the_set_in_the_current_rule(lab, desk, tmp_path):
     write(lab, desk)
 
     assert sorted(path.relative_to(desk / "Homework").as_posix() for path in desk.rglob("*.*")) == [
-        "for students/answer tables/0021001 _b_Student A.csv",
-        "for students/answer tables/0021002 Student B.csv",
-        "for students/worksheets.pdf",
+        "for students/0021001 _b_Student A.csv",
+        "for students/0021001 _b_Student A.pdf",
+        "for students/0021002 Student B.csv",
+        "for students/0021002 Student B.pdf",
         "for the teacher/answers of the class.csv",
         "for the teacher/keys.pdf",
         "for the teacher/set.perceptron",
         "for the teacher/summary.csv",
+        "for the teacher/worksheets.pdf",
     ]
     homework = lab.bench.open_set.homework
     assert (homework.settings, homework.updates) == (rule, 5)
     assert read_document(desk / "Homework/for the teacher/set.perceptron").homework == homework
-    assert page_count(desk / "Homework/for students/worksheets.pdf") == 2
+    assert page_count(desk / "Homework/for the teacher/worksheets.pdf") == 2
 
 
 def test_the_set_is_open_for_marking_and_is_no_change_to_the_document(lab, desk):
@@ -104,6 +108,62 @@ def test_a_latecomer_gets_a_new_folder_and_changes_nobody(lab, desk):
     )
     assert [student.label for student in second] == ["1 Student A", "2 Student A", "3 Student C"]
     assert second[:2] == first
+
+
+MOODLE = """Identifier,Full name,Email address,Status,Grade
+Participant 657703,Bram Dunmarrow,bdunma11@example.org,No submission,85.00
+Participant 657711,Bram Dunmarrow,bdunma12@example.org,No submission,72.50
+Participant 657725,Ilse Varnholt,ivarnh3@example.org,No submission,91.00
+"""
+HEADING = {"course": "<b>ML {201}", "title": "Homework 3 & more", "due": "5 October, 23:59"}
+
+
+def write_for_moodle(lab, desk):
+    (desk.parent / "grades.csv").write_text(MOODLE)
+    dialog = opened(lab)
+    for key, text in HEADING.items():
+        lab.type_into(dialog.heading.fields[key], text)
+    lab.click("Open a roster…")
+    lab.answer_file_dialog(desk.parent / "grades.csv")
+    shown = dialog.roster.toPlainText(), dialog.note.text()
+    write(lab, desk)
+    return shown
+
+
+def test_identifiers_and_the_heading_are_shown_saved_and_kept_for_a_latecomer(lab, desk):
+    listed, note = write_for_moodle(lab, desk)
+    assert listed.splitlines()[3] == "3\tIlse Varnholt\t657725\tivarnh3@example.org"
+    assert "kept: 1 | Bram Dunmarrow | 657703 | bdunma11@example.org." in note
+    first = read_document(lab.bench.open_set.path).homework
+    assert first.students[1].identifiers == ("657711", "bdunma12@example.org")
+    assert {key: getattr(first, key) for key in HEADING} == HEADING
+
+    dialog = opened(lab)
+    assert [dialog.heading.fields[key].text() for key in HEADING] == [HEADING["course"], "", ""]
+    lab.click("Use the open set’s seed, to add a latecomer")
+    QTest.keyClick(dialog.roster, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClicks(dialog.roster, "Student C")
+    write(lab, desk)
+    second = lab.bench.open_set.homework
+    assert second.but(students=second.students[:3]) == first and second.students[3].label == "4 Student C"
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_a_students_own_sheet_has_the_heading_and_nobody_else(lab, desk):
+    write_for_moodle(lab, desk)
+    own = desk / "Homework/for students/2 Bram Dunmarrow (bdunma12@example_org).pdf"
+    text = subprocess.run(["pdftotext", own, "-"], capture_output=True, encoding="utf-8").stdout
+    text = " ".join(text.split())
+    x1, x2, _ = lab.bench.open_set.homework.students[1].points[0]
+    for part in (*HEADING.values(), "(bdunma12@example.org)", f"({x1}, {x2})".replace("-", "−")):
+        assert part in text
+    assert page_count(own) == 1 and "bdunma11" not in text and "Varnholt" not in text
+
+
+def test_a_title_that_does_not_fit_a_sheet_is_refused(lab):
+    dialog = opened(lab)
+    lab.type_into(dialog.heading.fields["title"], "x" * 81)
+    assert "up to 80 characters" in lab.words and not dialog.heading.commit()
 
 
 def test_practice_files_open_in_practice_and_hold_one_exercise(lab, desk):

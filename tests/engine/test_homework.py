@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 from pathlib import PurePath
@@ -188,7 +189,8 @@ def test_an_earlier_set_is_never_written_over(tmp_path):
 
 def test_what_students_get_says_nothing_of_the_run():
     def given_out(updates):
-        return [file for file in table_files(made(2, updates=updates)) if file[0].parts[0] == "for students"]
+        files = table_files(made(2, updates=updates))
+        return [re.sub(rb"Your points: .*", b"", text) for path, text in files if FOR_STUDENTS in path.parts]
 
     assert len(given_out(2)) == 2
     assert given_out(2) == given_out(20)

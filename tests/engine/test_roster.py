@@ -171,10 +171,13 @@ def test_refusals(text, reason):
     assert refused.value.reason is reason
 
 
-@pytest.mark.parametrize("headings", [("Student no.", "Student name"), ("学号", "姓名")])
+@pytest.mark.parametrize(
+    "headings", [("Student no.", "Student name", "Other ID"), ("学号", "姓名", "其他标识")]
+)
 def test_a_listing_reads_as_the_same_students(headings):
     names = ['Student "A"', "B, Student", "<b>C</b>", "=1+1", "", "Name", "Page D"]
     students = (*(Student(id=f"0{n}", name=name) for n, name in enumerate(names)), Student(id="user"))
+    students += (Student(id="9", identifiers=("37", "a@example.org")), Student(id="10", identifiers=("b",)))
     assert parse_roster(roster_text(students, *headings)).students == students
 
 
@@ -211,4 +214,4 @@ def test_a_preview_user_is_left_out():
 def test_an_earlier_sets_listing_keeps_everybodys_place():
     names = ("Points Possible", "Student A", "Student, Test")
     students = tuple(Student(id=str(place), name=name) for place, name in enumerate(names, 1))
-    assert parse_roster(roster_text(students, "Student no.", "Student name")).students == students
+    assert parse_roster(roster_text(students, "Student no.", "Student name", "Other ID")).students == students

@@ -23,11 +23,11 @@ from perceptron_app.state.worker import Job
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.formats.homework_files import set_document, set_path
 from perceptron_engine.formats.storage import set_folder_around
-from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
+from perceptron_engine.teaching.homework import HEADING_FIELDS, MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
 
-from .request import Draft, Request, draft, left_out_text, listing, rule_html, set_text, write_set
+from .request import Draft, Request, draft, kept_text, listing, roster_notes, rule_html, set_text, write_set
 
 _DRAFT, _ROSTER = "homework-draft", "homework-roster"
 _TYPING_PAUSE_MS = 250
@@ -83,7 +83,7 @@ class HomeworkDialog(Dialog):
         self.roster.textChanged.connect(self._take_roster)
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self._draft)
-        self.form = self._make_form()
+        self.form, self.heading = self._make_form(), self._make_heading()
         self.rule = FittedText(look, tr("Rule"))
         self.rule.setFixedHeight(look.px(84))
         self.preview, self.note = SheetPreview(), label(wrap=True)
@@ -92,7 +92,7 @@ class HomeworkDialog(Dialog):
         heading = row(label(tr("Roster"), "heading"), None, button(tr("Open a roster…"), self._ask_roster))
         self._choices = box(column(heading, (self.roster, 1), self.form, self.rule), "")
         buttons = row((Activity(bench.worker), 1), self.confirm, button(tr("Close"), self.reject))
-        sides = row((self._choices, 6), (self.preview, 5), gap=16)
+        sides = row((self._choices, 6), (column(self.heading, (self.preview, 1), gap=10), 5), gap=16)
         self.lay_out(column((sides, 1), self.note, buttons, margin=16, gap=10), 880, 660)
         self.finished.connect(self._stop)
         self._show_rule()
@@ -116,6 +116,13 @@ class HomeworkDialog(Dialog):
         form.fields["seed"].setToolTip(tr("The same roster and seed give the same exercises."))
         return form
 
+    def _make_heading(self) -> RecordForm:
+        """It stands above the sheet on which it is printed."""
+        form = RecordForm(lambda: self._request, self._change)
+        for key, caption in zip(HEADING_FIELDS, (tr("Course"), tr("Title"), tr("Due date")), strict=True):
+            form.add_text(key, caption, (lambda text: " ".join(text.split()), str), tr("Optional"))
+        return form
+
     def _show_rule(self, is_of_set: bool = False) -> None:
         self.rule.show_html(rule_html(self._board.settings, is_of_set))
         self.form.show_field("any_order", can_take_any_order(self._board.settings))
@@ -124,12 +131,15 @@ class HomeworkDialog(Dialog):
         """The seed gives the same exercises only with the same rule, sizes and order."""
         self._board = set_document(earlier).board
         self._show_rule(is_of_set=True)
-        self._change({name: getattr(earlier, name) for name in ("seed", "points", "updates", "any_order")})
+        names = ("seed", "points", "updates", "any_order", *HEADING_FIELDS)
+        self._change({name: getattr(earlier, name) for name in names})
 
     def _refresh(self) -> None:
         self.form.refresh()
+        self.heading.refresh()
         self.form.show_field("count", not self._request.has_roster)
         self._choices.setEnabled(self._writing is None)
+        self.heading.setEnabled(self._writing is None)
 
     def _change(self, changes: dict[str, Any]) -> None:
         self._request = self._request.but(**changes)
@@ -169,7 +179,7 @@ class HomeworkDialog(Dialog):
             self.roster.moveCursor(QTextCursor.MoveOperation.Start)
             self._kept_roster = self.roster.toPlainText()
             self._folder = path.parent
-            self._about_the_file = " ".join([*map(explain, roster.doubts), left_out_text(roster.left_out)])
+            self._about_the_file = roster_notes(roster)
             self._draft()
 
         def read(job: Job) -> Roster:
@@ -188,7 +198,12 @@ class HomeworkDialog(Dialog):
         def take(result: Draft) -> None:
             self.preview.show_sheet(result.sheet)
             about_the_set = set_text(result.homework, result.pages)
-            notes = about_the_set, self._about_the_file, left_out_text(result.left_out)
+            notes = (
+                about_the_set,
+                kept_text(result.roster.students),
+                self._about_the_file,
+                roster_notes(result.roster),
+            )
             self._say(" ".join(filter(None, notes)))
 
         def refuse(error: Exception) -> None:
@@ -208,7 +223,7 @@ class HomeworkDialog(Dialog):
         )
 
     def _ask_where(self) -> None:
-        if self.form.commit():
+        if self.form.commit() and self.heading.commit():
             last_set = set_folder_around(self._folder / "new")
             start = last_set.parent if last_set else self._folder
             choose_folder(self, start, self._write, tr("Where shall the set’s new folder go?"))

@@ -12,7 +12,7 @@ from perceptron_app.export.sheets import image
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.features.sheets.printing import A4, Layout, pages_in_a_set, papers_pdf
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import prose
 from perceptron_engine.base.numerals import readable, require_range
@@ -36,7 +36,16 @@ from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES, MAX_SEED
-from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDATE_LIMITS, Homework
+from perceptron_engine.teaching.homework import (
+    HEADING_FIELDS,
+    MAX_STUDENTS,
+    POINT_LIMITS,
+    UPDATE_LIMITS,
+    Homework,
+    Student,
+    distinct_names,
+    require_heading,
+)
 from perceptron_engine.teaching.homework_setting import (
     class_names_for,
     exercise_rule,
@@ -83,10 +92,27 @@ def set_text(homework: Homework, pages: int) -> str:
     )
 
 
-def left_out_text(lines: Sequence[str]) -> str:
+def roster_notes(roster: Roster) -> str:
+    return " ".join(filter(None, (*map(explain, roster.doubts), _left_out_text(roster.left_out))))
+
+
+def kept_text(students: Sequence[Student]) -> str:
+    """Shows by one student's cells what the set keeps of a roster that has more than numbers and names."""
+    student = max(students, key=lambda each: len(each.identifiers))
+    if not student.identifiers:
+        return ""
+    cells = filter(None, (student.id, student.name, *student.identifiers))
+    return tr("Only these columns are kept: {cells}.", cells=" | ".join(map(_brief, cells)))
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= _LETTERS_SHOWN else text[:_LETTERS_SHOWN] + "…"
+
+
+def _left_out_text(lines: Sequence[str]) -> str:
     if not lines:
         return ""
-    shown = [line if len(line) <= _LETTERS_SHOWN else line[:_LETTERS_SHOWN] + "…" for line in lines]
+    shown = [_brief(line) for line in lines]
     if len(shown) > _LINES_NAMED:
         shown[_LINES_NAMED:] = ["…"]
     return tr("Lines not taken for students ({count:,}): {lines}", count=len(lines), lines=" | ".join(shown))
@@ -109,12 +135,17 @@ class Request(Record, frozen=True, kw_only=True):
     with_practice: bool = False
     folder: str = ""
     """Its name. If empty, it is called Homework."""
+    course: str = ""
+    title: str = ""
+    due: str = ""
 
     def __post_init__(self) -> None:
         require_range("count", self.count, 1, MAX_STUDENTS)
         require_range("points", self.points, *POINT_LIMITS)
         require_range("updates", self.updates, *UPDATE_LIMITS)
         require_range("seed", self.seed, 0, MAX_SEED)
+        for field in HEADING_FIELDS:
+            require_heading(field, getattr(self, field))
         if not _FOLDER_NAME.fullmatch(self.folder):
             raise Refusal(RequestReason.FOLDER_NAME, "folder")
 
@@ -134,6 +165,7 @@ class Request(Record, frozen=True, kw_only=True):
             updates=homework.updates,
             seed=seed,
             any_order=homework.any_order,
+            course=homework.course,
         )
 
     @property
@@ -143,7 +175,7 @@ class Request(Record, frozen=True, kw_only=True):
 
 class Draft(NamedTuple):
     homework: Homework
-    left_out: tuple[str, ...]
+    roster: Roster
     sheet: QImage
     """The first student's first page."""
     pages: int
@@ -151,7 +183,7 @@ class Draft(NamedTuple):
 
 
 def listing(roster: Roster) -> str:
-    return roster_text(roster.students, tr("Student no."), tr("Student name"))
+    return roster_text(roster.students, tr("Student no."), tr("Student name"), tr("Other ID"))
 
 
 def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework, Roster]:
@@ -163,20 +195,24 @@ def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework
         seed=request.seed,
         any_order=request.any_order,
         class_names=class_names_for(board.settings, board.dataset),
+        course=request.course,
+        title=request.title,
+        due=request.due,
     )
     return set_homework(plan, roster.students, progress), roster
 
 
 def draft(request: Request, board: Board, window: WindowThread, progress: Progress) -> Draft:
     homework, roster = _drawn(request, board, progress)
-    (paper,) = papers_of(homework.but(students=homework.students[:1]), progress)
+    first = homework.students[0].but(name=distinct_names(homework.students)[0])
+    (paper,) = papers_of(homework.but(students=(first,)), progress)
 
     def first_page() -> tuple[QImage, int]:
         layout = Layout(paper, False)
         pages = pages_in_a_set(layout.page_count(), len(homework.students))
         return image(layout.pages(pages)[0], QSize(A4 * (2 / 3))), pages
 
-    return Draft(homework, roster.left_out, *window.call(first_page, lambda: progress(1)))
+    return Draft(homework, roster, *window.call(first_page, lambda: progress(1)))
 
 
 def write_set(
@@ -194,12 +230,16 @@ def _files(
 ) -> Iterator[File]:
     yield from table_files(homework, tr, part_of(progress, 0, 0.05))
     papers = papers_of(homework, part_of(progress, 0.05, 0.1))
-    sheets = papers_pdf(papers, False, part_of(progress, 0.1, 0.5), window)
-    yield PurePath(tr(FOR_STUDENTS), tr("worksheets.pdf")), sheets
-    keys = papers_pdf(papers, True, part_of(progress, 0.5, 0.95), window)
+    stems, own_sheets = file_stems(homework.students), list[bytes]()
+    sheets = papers_pdf(papers, False, part_of(progress, 0.1, 0.7), window, own_sheets.append)
+    yield PurePath(tr(FOR_THE_TEACHER), tr("worksheets.pdf")), sheets  # It has everybody's name.
+    for stem, sheet in zip(stems, own_sheets, strict=True):
+        progress(0.7)
+        yield PurePath(tr(FOR_STUDENTS), f"{stem}.pdf"), sheet
+    keys = papers_pdf(papers, True, part_of(progress, 0.7, 0.95), window)
     yield PurePath(tr(FOR_THE_TEACHER), tr("keys.pdf")), keys
     if with_practice:  # The program shows a practice file's answers on request, so these stand apart.
-        for student, stem in zip(homework.students, file_stems(homework.students), strict=True):
+        for student, stem in zip(homework.students, stems, strict=True):
             progress(0.95)
             document = Document(board=exercise_board(homework, student).handed_out())
             yield PurePath(tr("practice files"), stem + SUFFIX), b"".join(encode(document))

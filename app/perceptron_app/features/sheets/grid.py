@@ -4,17 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath
 
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.layers.boundary import line
-from perceptron_app.plot.plotter import Plotter
+from perceptron_app.plot.plotter import Device, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
 from perceptron_app.text.class_marks import SHAPES
@@ -77,14 +77,21 @@ def write(
     flags = align.value
     if wraps:
         flags |= Qt.TextFlag.TextWrapAnywhere.value
-    for smaller in range(size, _SMALLEST_TYPE - 1, -1):
-        font = PRINT.font(smaller, is_serif, is_bold)
-        needed = QFontMetricsF(font).boundingRect(area, flags, text)
-        if needed.width() <= area.width() and needed.height() <= area.height():
-            break
-    painter.setFont(font)
+    painter.setFont(_fitting_font(text, area.width(), area.height(), flags, size, is_serif, is_bold))
     painter.setPen(QColor(BLACK))
     painter.drawText(area, flags | Qt.TextFlag.TextDontClip.value, text)
+
+
+@lru_cache(maxsize=2048)
+def _fitting_font(
+    text: str, width: float, height: float, flags: int, size: int, is_serif: bool, is_bold: bool
+) -> QFont:
+    for smaller in range(size, _SMALLEST_TYPE - 1, -1):
+        font = PRINT.font(smaller, is_serif, is_bold)
+        needed = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, height), flags, text)
+        if needed.width() <= width and needed.height() <= height:
+            break
+    return font
 
 
 def write_markup(painter: QPainter, html: str, area: QRectF, size: int = 13) -> None:
@@ -148,7 +155,7 @@ def paint_grid(painter: QPainter, form: HandForm, solved: AnyRun | None, area: Q
     view = _view(plane.points, side)
     painter.save()
     painter.translate(area.left() + _AXIS_ROOM, area.top() + 18)
-    plotter = Plotter(painter, view, PRINT)
+    plotter = Plotter(painter, view, PRINT, device=Device(False, 1))
     _rule(plotter)
     write_markup(painter, maths(form.notation.coordinate(0)), QRectF(side + 4, side - 14, _AXIS_ROOM, 18))
     if plane.dataset.features == 2:

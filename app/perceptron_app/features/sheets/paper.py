@@ -6,7 +6,7 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.hand_forms import HandForm, hand_form
-from perceptron_engine.teaching.homework import Homework
+from perceptron_engine.teaching.homework import Homework, distinct_names
 
 _MOST_VISITS, _MOST_POINTS, _MOST_WEIGHTS = 400, 20, 21
 
@@ -29,7 +29,9 @@ class Paper(NamedTuple):
     """A name or number. If empty, the student writes it."""
     takes_any_order: bool = False
     title: str = ""
-    """For an exercise with no id."""
+    """Of the set, or of an exercise with no id."""
+    course: str = ""
+    due: str = ""
 
     def form(self) -> HandForm:
         """Refuses a run that cannot be worked by hand, or does not fit on paper."""
@@ -42,8 +44,9 @@ class Paper(NamedTuple):
 
 
 def papers_of(homework: Homework, progress: Progress = unwatched) -> list[Paper]:
-    papers = []
-    for done, student in enumerate(homework.students):
-        progress(done / len(homework.students))
-        papers.append(Paper(homework.run(student), student.id, student.name, homework.takes_any_order))
+    papers: list[Paper] = []
+    shared = (homework.takes_any_order, homework.title, homework.course, homework.due)
+    for student, name in zip(homework.students, distinct_names(homework.students), strict=True):
+        progress(len(papers) / len(homework.students))
+        papers.append(Paper(homework.run(student), student.id, name, *shared))
     return papers

@@ -1,19 +1,21 @@
 """Lays worksheets or keys out on pages, and prints them as one PDF."""
 
 import math
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
-from perceptron_app.export.sheets import Drawing, PdfBook
+from perceptron_app.export.sheets import Drawing, PdfBook, pdf
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import tr
+from perceptron_app.plot.recording import Recording
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
 from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.runs.run import Stop
 from perceptron_engine.teaching.homework_setting import has_order_longer_than
 
 from .grid import BLACK, HEAD_HEIGHT, PRINT, Row, has_grid, paint_grid, paint_table, write
@@ -29,8 +31,10 @@ _GAP, _GRID, _CAPTION, _PROMPTS = 10, 270, 22, 36
 _WRITTEN_ROW, _PRINTED_ROW = 30, 23
 _MOST_TASK_HEIGHT, _MOST_RESULT_HEIGHT, _MOST_POINTS_HEIGHT = 210, 130, 340
 _MOST_NAME_LETTERS = 300
+_DETAILS_WIDTH = 300
 _TEXT = PRINT.scaled(0.87)
 _AT_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_AT_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ON_THE_LINE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
 _MEASURING = 0.2
 """The share of the work that is done before any page is painted."""
@@ -38,6 +42,12 @@ _MEASURING = 0.2
 
 def _one_line(text: str) -> str:
     return shortened(" ".join(text.split()), _MOST_NAME_LETTERS)
+
+
+def _play(page: Recording, painter: QPainter, size: QSize, _style: Style) -> None:
+    painter.scale(size.width() / _PAGE_WIDTH, size.width() / _PAGE_WIDTH)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    page.play(painter)
 
 
 class Layout:
@@ -61,11 +71,15 @@ class Layout:
         foot = self._result.size().height() + _GAP if self._result else _PROMPTS
         self._first_rows = self._rows_between(self._caption_top + _CAPTION, _BOTTOM - foot) - 1
         self._later_rows = self._rows_between(_BODY_TOP, _BOTTOM - foot if is_key else _BOTTOM)
-        self._worked = list(self._updates.worked_rows(paper.run)) if is_key else []
+
+    @cached_property
+    def _worked(self) -> list[Row]:
+        return list(self._updates.worked_rows(self._paper.run))
 
     def page_count(self, at_least: int = 1) -> int:
         """A worksheet's pages are full of rows. If its order is free, long orders get a second page."""
-        rows = len(self._worked) if self._is_key else self._paper.run.updates + 1
+        run = self._paper.run
+        rows = run.updates + (run.stop is Stop.CONVERGED or not self._is_key)
         pages = max(at_least, 1 + math.ceil((rows - self._first_rows) / self._later_rows))
         if pages == 1 and self._paper.takes_any_order and not self._is_key:
             return 2 if has_order_longer_than(self._form, self._first_rows) else 1
@@ -73,7 +87,10 @@ class Layout:
 
     def pages(self, count: int) -> list[Drawing]:
         """Past what it needs, a worksheet gets more rows, and a key blank pages."""
-        return [partial(self._paint, page, count) for page in range(count)]
+        recordings = [Recording() for _ in range(count)]
+        for page, recording in enumerate(recordings):
+            self._paint(page, count, recording.painter)
+        return [partial(_play, recording) for recording in recordings]
 
     def _rows_between(self, top: float, bottom: float) -> int:
         return int((bottom - top - 2 * HEAD_HEIGHT) // self._row_height)
@@ -85,9 +102,7 @@ class Layout:
             return self._worked[first:end]
         return [self._updates.empty_row(update + 1) for update in range(first, end)]
 
-    def _paint(self, page: int, count: int, painter: QPainter, size: QSize, _style: Style) -> None:
-        painter.scale(size.width() / _PAGE_WIDTH, size.width() / _PAGE_WIDTH)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def _paint(self, page: int, count: int, painter: QPainter) -> None:
         rows = self._rows_on(page)
         if page and not rows:
             return
@@ -115,13 +130,22 @@ class Layout:
     def _paint_heading(self, painter: QPainter) -> None:
         paper, name_left, line = self._paper, _LEFT + 310, _TOP + 46
         title = tr("Answer key") if self._is_key else tr("Worksheet")
-        write(painter, title, QRectF(_LEFT, _TOP - 8, 290, 30), 20, _AT_LEFT, is_bold=True)
+        if paper.exercise and paper.title:
+            title = f"{title} · {paper.title}" if self._is_key else paper.title
+        details = [each for each in (paper.course, paper.due and f"{tr('Due:')} {paper.due}") if each]
+        has_top_line = bool(details or (paper.exercise and paper.title))
+        width = _WIDTH - _DETAILS_WIDTH - _GAP if details else _WIDTH
+        write(painter, title, QRectF(_LEFT, _TOP - 8, width, 30), 20, _AT_LEFT, is_bold=True)
+        for place, text in enumerate(details):
+            area = QRectF(_LEFT + _WIDTH - _DETAILS_WIDTH, _TOP - 12 + 17 * place, _DETAILS_WIDTH, 18)
+            write(painter, text, area, 13, _AT_RIGHT)
         subject = tr("Exercise {id}", id=paper.exercise) if paper.exercise else paper.title
         write(painter, _one_line(subject), QRectF(_LEFT, _TOP + 22, 290, 32), 14, _AT_LEFT, wraps=True)
         if self._is_key and not paper.student:
             return
         write(painter, tr("Name"), QRectF(name_left, _TOP, 46, 45), 14, _ON_THE_LINE)
-        area = QRectF(QPointF(name_left + 50, _TOP - 8), QPointF(_LEFT + _WIDTH, line - 1))
+        top = _TOP + 22 if has_top_line else _TOP - 8
+        area = QRectF(QPointF(name_left + 50, top), QPointF(_LEFT + _WIDTH, line - 1))
         write(painter, _one_line(paper.student), area, 16, _ON_THE_LINE, wraps=True)
         painter.setPen(PRINT.pen(BLACK, 0.6))
         painter.drawLine(QLineF(area.left(), line, area.right(), line))
@@ -153,12 +177,17 @@ def pages_in_a_set(needed: int, papers: int) -> int:
 
 
 def papers_pdf(
-    papers: Sequence[Paper], is_key: bool, progress: Progress = unwatched, window: WindowThread | None = None
+    papers: Sequence[Paper],
+    is_key: bool,
+    progress: Progress = unwatched,
+    window: WindowThread | None = None,
+    take_own: Callable[[bytes], None] | None = None,
 ) -> bytes:
     """`progress` may raise, to cancel. From the worker, give `window`: rich text laid out there can deadlock
     with a widget being deleted.
 
     All the papers get the same number of pages, so none looks longer than another.
+    `take_own` is given a PDF of each paper alone, in turn.
     """
     window, book, count = window or WindowThread(), PdfBook(A4), 1
 
@@ -166,8 +195,11 @@ def papers_pdf(
         return Layout(paper, is_key).page_count(count)
 
     def add(paper: Paper) -> None:
-        for page in Layout(paper, is_key).pages(count):
+        pages = Layout(paper, is_key).pages(count)
+        for page in pages:
             book.add(page)
+        if take_own:
+            take_own(pdf(pages, A4))
 
     try:
         for done, paper in enumerate(papers):
