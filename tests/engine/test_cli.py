@@ -160,7 +160,7 @@ def test_no_file_of_a_set_is_replaced_but_results_may_join_it(capsys):
         assert "homework set" in refusal(capsys, "train", "points.csv", "--out", str(table))
     assert "writes no .perceptron" in refusal(capsys, "train", "points.csv", "--json", "--out", SET)
     for name in ("week/for the teacher/results.csv", *2 * ["week/results.csv", "results.csv"]):
-        assert main(["mark", SET, "week/for students/answer tables", "--out", name]) == 0
+        assert main(["mark", SET, "week/for students", "--out", name]) == 0
 
 
 @pytest.mark.parametrize("name", ["absent/out.txt", "points.csv/out.txt", ".", "x" * 300])

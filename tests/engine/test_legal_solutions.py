@@ -48,12 +48,14 @@ def printed(capsys, *arguments):
 
 def hand_in(folder, homework, solutions):
     """Fills in the set's own tables, by their headings."""
-    tables = folder / "for students" / "answer tables"
+    tables = folder / "for students"
     for student, solution in zip(homework.students, solutions, strict=True):
         path = tables / f"{student.id}.csv"
-        header, blank, *_ = csv.reader(path.read_text("utf-8-sig").splitlines())
-        rows = [[*blank[:2], points, *(values[name] for name in header[3:])] for points, values in solution]
-        path.write_text("".join(",".join(map(str, row)) + "\n" for row in [header, *rows]))
+        lines = csv.reader(path.read_text("utf-8-sig").splitlines())
+        header, blank, *_ = (cells for cells in lines if len(cells) > 1)
+        rows = [[*blank[:2], points, *(values[name] for name in header[3:-1])] for points, values in solution]
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([header, *rows])
     return tables
 
 

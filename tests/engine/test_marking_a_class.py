@@ -19,7 +19,7 @@ from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.results import Outcome, SetMarker
 from perceptron_engine.teaching.slips import Kind, Slip, slip_in_test, slipped_states
 
-TABLES = PurePath("for students", "answer tables")
+TABLES = PurePath("for students")
 
 
 def homework_of(students, **options):
@@ -65,10 +65,12 @@ def work_with(kind, homework, student):
 
 def fill_in(path, rows):
     with path.open(encoding="utf-8-sig", newline="") as file:
-        header, *blank = csv.reader(file)
+        lines = list(csv.reader(file))
+    header, *blank = (cells for cells in lines if len(cells) > 1)
+    notes = lines[: lines.index(header)]
     filled = [[*empty[:2], *row] for empty, row in zip(blank, rows, strict=False)]
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([header, *filled, *blank[len(rows) :]])
+        csv.writer(file).writerows([*notes, header, *filled, *blank[len(rows) :]])
 
 
 @pytest.mark.parametrize(
