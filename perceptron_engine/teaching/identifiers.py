@@ -9,7 +9,8 @@ _ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+")
 _LABELLED = re.compile(r"((?![a-z])\D{5,40}|[^\x00-\x7f]\D{0,40}|[^\W\d]+ )(\d{1,20})")
 _CODE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._/-]{0,63}")
 _GRADE = re.compile(r"(100|[1-9]?\d)(\.0+)?|\d{1,3}\.(\d\d+|[1-9])|\d{1,3}/[1-9]\d?[05]")
-_DATE = re.compile(r"(19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\w{1,3}[-/.](\d\d){1,2}")
+_DATE = re.compile(r"(19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\w{1,3}[-/.](\d\d){1,2}|\d+\.\d+")
+"""A spreadsheet may write a time as a decimal."""
 _PRIVATE = re.compile(
     r"phone|\bt[eé]l(\b|[eé]f)|mobil|handy|birth|\bdob\b|geburt|naiss|nacim|\bzip|post ?(al|code)|\bplz\b"
     r"|passport|passw|\bssn\b|national|social|\bcard\b|parent|guardian|advis|tutor|teacher|grader|marker"
@@ -41,11 +42,16 @@ def labelled_number(cell: str) -> str:
     return labelled[2] if labelled else ""
 
 
-def are_labelled_numbers(cells: Sequence[str]) -> bool:
-    """One label before different numbers, which do not just count from 1."""
-    labels = Counter(cell.rstrip("0123456789") for cell in cells if len(labelled_number(cell)) > 1)
+def are_labelled_numbers(cells: Sequence[str], digits: int = 2) -> bool:
+    """One label before different numbers of at least so many digits, which do not just count from 1."""
+    labels = Counter(cell.rstrip("0123456789") for cell in cells if len(labelled_number(cell)) >= digits)
     is_even = max(labels.values(), default=0) >= max(1, len(cells) - 1)
     return is_even and len(set(cells)) == len(cells) and "1" not in map(labelled_number, cells)
+
+
+def whole(cell: str) -> str:
+    """Without the .0 that some programs add."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", cell)
 
 
 def is_address(cell: str) -> bool:
@@ -90,6 +96,7 @@ def identifying(
     if 2 * sum(map(is_address, filled)) > len(filled):
         return [cell if is_address(cell) else "" for cell in cells]
     is_headed_so = is_id_heading or (is_leading and bool(_SAYS_ID.search(heading)))
+    cells = [whole(cell) for cell in cells]
     if (is_headed_so or is_leading) and _are_codes(cells, names, is_headed_so):
         return [cell if is_address(cell) or _CODE.fullmatch(cell) else "" for cell in cells]
     return []

@@ -24,6 +24,7 @@ from .identifiers import (
     is_address,
     is_private,
     labelled_number,
+    whole,
 )
 
 
@@ -318,8 +319,8 @@ def _entries(header: list[str], body: list[Row]) -> tuple[dict[int, _Entry], _Co
         has_header, header = bool(header), []
     else:
         has_header = bool(header)
-    if not has_header:
-        body = _below_foreign_header(body)
+    if not has_header and (place := _foreign_header_place(body)) is not None:
+        has_header, body = True, body[place + 1 :]
     columns = _columns(header, [row for _, row in body])
     if not has_header:
         body = _below_titles(body, columns)
@@ -336,18 +337,19 @@ def _entries(header: list[str], body: list[Row]) -> tuple[dict[int, _Entry], _Co
     return entries, columns
 
 
-def _below_foreign_header(body: list[Row]) -> list[Row]:
-    """In any language, a header has words where the rows under it have an address or a labelled number."""
+def _foreign_header_place(body: list[Row]) -> int | None:
+    """In any language, a header has words where the row under it has an address or a labelled number."""
+
+    def tells_who(cell: str) -> bool:
+        return is_address(cell) or bool(labelled_number(cell))
+
     for place, ((_, row), (_, below)) in enumerate(pairwise(body[:_HEADER_ROWS])):
-        if any(is_address(cell) or labelled_number(cell) or _is_number(cell) for cell in row[: len(below)]):
-            if len(row) > 2:
-                break
-        elif len(row) > 2 and any(
-            above and (is_address(cell) or labelled_number(cell))
-            for above, cell in zip(row, below, strict=False)
-        ):
-            return body[place + 1 :]
-    return body
+        if len(row) > 2:
+            if any(tells_who(cell) or _is_number(cell) for cell in row):
+                return None
+            if any(above and tells_who(cell) for above, cell in zip(row, below, strict=False)):
+                return place
+    return None
 
 
 def _identifiers(
@@ -362,7 +364,7 @@ def _identifiers(
         kind, is_first = heading_of(heading), column < max(1, min(columns.names, default=0))
         if kind is Heading.IDENTIFIER:
             yield cells
-        elif is_first and kind not in (Heading.NUMBER, Heading.NAME) and are_labelled_numbers(cells):
+        elif kind not in (Heading.NUMBER, Heading.NAME) and are_labelled_numbers(cells, 2 if is_first else 5):
             yield [labelled_number(cell) for cell in cells]
         elif column not in (columns.number, *columns.names) and any(cells):
             is_id_heading = kind in _NUMBER_HEADINGS
@@ -415,9 +417,9 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
     if not names:
         worded = [column for column in mostly(_is_name) if column != number]
         names = [column for column in worded if varies(column)] or worded[:1]
-        labelled = [column for column in worded[:1] if are_labelled_numbers(texts[column])]
-        if labelled:  # The whole name follows it, in one column.
-            names = [column for column in worded if column not in labelled][:1] or names
+        labelled = [column for column in names[:2] if are_labelled_numbers(texts[column])]
+        if labelled:  # The whole name stands beside it, unless the marking is anonymous.
+            names = [column for column in names[:2] if abs(column - labelled[0]) == 1] or names[:1]
         names = [column for column in names if column <= names[0] + 1]
     if number is None and not names:
         names = mostly(_is_address)[:1]
@@ -449,7 +451,7 @@ def _students(entries: dict[int, _Entry], identifiers: Iterator[list[str]]) -> t
         number = unicodedata.normalize("NFKC", written)
         if _ROUNDED.fullmatch(number):
             raise Refusal(RosterReason.ROUNDED, line=line, number=number)
-        numbers[line] = number = re.sub(r"^(\d+)\.0+$", r"\1", number)
+        numbers[line] = number = whole(number)
         if number and (first := lines.setdefault(number.casefold(), line)) != line:
             raise Refusal(RosterReason.REPEATED, number=number, first=first, second=line)
     students = []

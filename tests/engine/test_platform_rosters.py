@@ -70,6 +70,19 @@ def test_moodle_in_any_language(header, label, has_email):
     assert parse_roster(text).students == expected("{n}", "{first} {last}", *kept)
 
 
+def test_a_gap_under_a_foreign_header_loses_no_student():
+    people = [*PEOPLE, PEOPLE[1] | {"id": "657730", "first": "Oda"}]
+    lines = table("Tunniste,Koko nimi,Tila", "Osallistuja {id},{first} {last},Ei", people).splitlines()
+    assert len(parse_roster("\n".join([*lines[:2], "", *lines[2:]])).students) == 4
+
+
+def test_anonymous_marking_has_no_names():
+    text = table(
+        "Identifier,Status,Grade,Last modified", "Participant {id},No submission,,Monday {n} October"
+    )
+    assert parse_roster(text).students == expected("{n}", "Participant {id}", "{id}")
+
+
 def test_a_labelled_number_under_id_stays_the_id_and_gives_its_digits():
     text = table(
         "ID,Vollständiger Name,E-Mail-Adresse", "Teilnehmer/in{id},{first} {last},{user}@example.org"
@@ -106,6 +119,7 @@ def test_blackboard(tmp_path, header, name, separator, encoding):
         ("Date of birth", "2004031{n}"),
         ("Joined", "0{n}.09.2026"),
         ("Parent's email", "home{n}@example.org"),
+        ("Last Access", "46300.88{n}"),
         ("Team", "Group {n}"),
         ("Room", "Room 10{n}"),
     ],
