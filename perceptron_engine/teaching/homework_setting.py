@@ -80,7 +80,8 @@ class SettingReason(Reason):
 class _Problem(NamedTuple):
     rows: Rows
     visits: int
-    answer: Hashable
+    answer: int
+    """The same for problems that end with the same weights, which are slow to compare."""
 
 
 def exercise_rule(settings: Learner) -> Learner:
@@ -186,6 +187,7 @@ class _Search:
             return
         wanted = Counter(estimate for estimate, _ in block).most_common(1)[0][0]
         seen: set[frozenset[tuple[int, int]]] = set()
+        answers: dict[Hashable, int] = {}
         work, idle = None, 0
         while idle < _PATIENCE:
             idle += 1
@@ -202,7 +204,8 @@ class _Search:
                 if work == work_of(run):
                     seen.add(places)
                     idle = 0
-                    yield _Problem(rows, run.visits, form.state_of(run, run.updates))
+                    answer = answers.setdefault(form.state_of(run, run.updates), len(answers))
+                    yield _Problem(rows, run.visits, answer)
             self._require_pace(len(seen))
             block = self._block()
 
@@ -223,8 +226,8 @@ def set_homework(
     plan = plan.but(settings=exercise_rule(plan.settings), any_order=any_order, students=())
     require_workable(plan.settings, plan.points, plan.class_names)
     search = _Search(plan, len(roster), _series(plan.settings) if series is None else series, progress)
-    supply, given = search.problems(), Counter[Hashable]()
-    spare: dict[Hashable, list[_Problem]] = {}
+    supply, given = search.problems(), Counter[int]()
+    spare: dict[int, list[_Problem]] = {}
     students: list[Student] = []
     for student in roster:
         search.share = len(students) / len(roster)

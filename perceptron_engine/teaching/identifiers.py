@@ -11,21 +11,26 @@ _CODE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._/-]{0,63}")
 _GRADE = re.compile(r"(100|[1-9]?\d)(\.0+)?|\d{1,3}\.(\d\d+|[1-9])|\d{1,3}/[1-9]\d?[05]")
 _DATE = re.compile(r"(19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\w{1,3}[-/.](\d\d){1,2}|\d+\.\d+")
 """A spreadsheet may write a time as a decimal."""
-_PRIVATE = re.compile(
+_DETAIL = re.compile(
     r"phone|\bt[eé]l(\b|[eé]f)|mobil|handy|birth|\bdob\b|geburt|naiss|nacim|\bzip|post ?(al|code)|\bplz\b"
-    r"|passport|passw|\bssn\b|national|social|\bcard\b|parent|guardian|advis|tutor|teacher|grader|marker"
-    r"|\b(grades?|marks?|scores?|points|pts|total)\b|电话|手机|身份证|证件|出生|生日|邮编|家长|导师|成绩|分数|总分",
+    r"|\b(grades?|marks?|scores?|points|pts|total)\b|电话|手机|出生|生日|邮编|成绩|分数|总分",
     re.IGNORECASE,
 )
+_OUTSIDE_THE_COURSE = re.compile(
+    r"passport|passw|\bssn\b|national|social|\bcard\b|parent|guardian|advis|tutor|teacher|grader|marker"
+    r"|身份证|证件|密码|家长|导师",
+    re.IGNORECASE,
+)
+"""They tell who somebody is, but no hand-in carries them."""
 _SAYS_ID = re.compile(r"\bid\b|login", re.IGNORECASE)
 _LONG_NUMBER, _SHORTEST_CODE, _SHARED_LETTERS = 5, 3, 3
 _MOST_OF_THEM = 0.9
 """A few cells may be repeated or odd, as in any list that is kept by hand."""
 
 
-def is_private(heading: str) -> bool:
+def heads_a_detail(heading: str) -> bool:
     """Phone numbers and birthdays are as different and as even as student numbers."""
-    return bool(_PRIVATE.search(heading.replace("_", " ")))
+    return bool(_DETAIL.search(heading.replace("_", " ")))
 
 
 def are_grades(cells: Sequence[str]) -> bool:
@@ -90,7 +95,9 @@ def identifying(
     """
     filled = [cell for cell in cells if cell]
     counts = Counter(cell.casefold() for cell in filled)
-    if is_private(heading) or not _nearly_all(lambda cell: counts[cell.casefold()] == 1, filled):
+    if heads_a_detail(heading) or _OUTSIDE_THE_COURSE.search(heading):
+        return []
+    if not _nearly_all(lambda cell: counts[cell.casefold()] == 1, filled):
         return []
     cells = [cell if counts[cell.casefold()] == 1 else "" for cell in cells]
     if 2 * sum(map(is_address, filled)) > len(filled):

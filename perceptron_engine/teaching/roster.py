@@ -20,9 +20,9 @@ from .homework import MAX_STUDENTS, Student, namesakes
 from .identifiers import (
     are_grades,
     are_labelled_numbers,
+    heads_a_detail,
     identifying,
     is_address,
-    is_private,
     labelled_number,
     whole,
 )
@@ -380,7 +380,9 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
     width = max(map(len, rows), default=0)
     texts = [[cell for row in rows if (cell := _cell(row, column))] for column in range(width)]
     for column, heading in enumerate(headings[:width]):
-        if heading in (Heading.UNUSED, Heading.IDENTIFIER) or (not heading and is_private(header[column])):
+        if heading in (Heading.UNUSED, Heading.IDENTIFIER) or (
+            not heading and heads_a_detail(header[column])
+        ):
             texts[column] = []
 
     def headed(*wanted: Heading) -> list[int]:

@@ -16,6 +16,9 @@ from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_engine.formats.saved import read_document
 from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.teaching.homework import Homework
+from perceptron_engine.teaching.homework_setting import set_homework
+from perceptron_engine.teaching.roster import numbered
 
 
 @pytest.fixture
@@ -158,6 +161,12 @@ def test_a_students_own_sheet_has_the_heading_and_nobody_else(lab, desk):
     for part in (*HEADING.values(), "(bdunma12@example.org)", f"({x1}, {x2})".replace("-", "−")):
         assert part in text
     assert page_count(own) == 1 and "bdunma11" not in text and "Varnholt" not in text
+
+
+def test_exercises_kept_from_the_preview_are_those_of_the_seed(lab, desk):
+    opened(lab, seed="5", updates="3", count="4")
+    write(lab, desk)
+    assert lab.bench.open_set.homework == set_homework(Homework(seed=5, updates=3), numbered(4).students)
 
 
 def test_a_title_that_does_not_fit_a_sheet_is_refused(lab):

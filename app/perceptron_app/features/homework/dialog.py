@@ -69,6 +69,7 @@ class HomeworkDialog(Dialog):
         self._request = Request.like(self._earlier)
         self._window_thread = WindowThread(bench)  # A cancelled job may use it after the dialog has gone.
         self._writing: Job | None = None
+        self._last: Draft | None = None
         self._about_the_file = ""
         look = theme.current()
 
@@ -196,6 +197,7 @@ class HomeworkDialog(Dialog):
         self.confirm.setEnabled(True)
 
         def take(result: Draft) -> None:
+            self._last = result
             self.preview.show_sheet(result.sheet)
             about_the_set = set_text(result.homework, result.pages)
             notes = (
@@ -216,7 +218,7 @@ class HomeworkDialog(Dialog):
             self._say("")
 
         def work(job: Job) -> Draft:
-            return draft(request, board, window, job.report)
+            return draft(request, board, self._last, window, job.report)
 
         self._bench.worker.submit(
             Job(_DRAFT, work, take, refuse, forget, title=translatable("Drawing exercises"))
@@ -232,7 +234,7 @@ class HomeworkDialog(Dialog):
         request, board, bench, window = self._request, self._board, self._bench, self._window_thread
 
         def work(job: Job) -> tuple[Homework, Path]:
-            return write_set(request, board, parent, window, job.report)
+            return write_set(request, board, self._last, parent, window, job.report)
 
         def finish(result: tuple[Homework, Path]) -> None:
             homework, folder = result

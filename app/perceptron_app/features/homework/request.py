@@ -174,6 +174,8 @@ class Request(Record, frozen=True, kw_only=True):
 
 
 class Draft(NamedTuple):
+    plan: Homework
+    """What the exercises were drawn from."""
     homework: Homework
     roster: Roster
     sheet: QImage
@@ -186,7 +188,10 @@ def listing(roster: Roster) -> str:
     return roster_text(roster.students, tr("Student no."), tr("Student name"), tr("Other ID"))
 
 
-def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework, Roster]:
+def _drawn(
+    request: Request, board: Board, last: Draft | None, progress: Progress
+) -> tuple[Homework, Homework, Roster]:
+    """The plan, the set and the roster. An exercise depends only on the plan and the student's place."""
     roster = parse_roster(request.roster, tr("the roster")) if request.has_roster else numbered(request.count)
     plan = Homework(
         settings=board.settings,
@@ -195,15 +200,20 @@ def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework
         seed=request.seed,
         any_order=request.any_order,
         class_names=class_names_for(board.settings, board.dataset),
-        course=request.course,
-        title=request.title,
-        due=request.due,
     )
-    return set_homework(plan, roster.students, progress), roster
+    if last and last.plan == plan and len(roster.students) <= len(last.homework.students):
+        pairs = zip(roster.students, last.homework.students, strict=False)
+        homework = last.homework.but(students=tuple(new.but(points=old.points) for new, old in pairs))
+    else:
+        homework = set_homework(plan, roster.students, progress)
+    return plan, homework.but(**{field: getattr(request, field) for field in HEADING_FIELDS}), roster
 
 
-def draft(request: Request, board: Board, window: WindowThread, progress: Progress) -> Draft:
-    homework, roster = _drawn(request, board, progress)
+def draft(
+    request: Request, board: Board, last: Draft | None, window: WindowThread, progress: Progress
+) -> Draft:
+    """A large class takes seconds to draw, so the `last` draft's exercises serve again if they can."""
+    plan, homework, roster = _drawn(request, board, last, progress)
     first = homework.students[0].but(name=distinct_names(homework.students)[0])
     (paper,) = papers_of(homework.but(students=(first,)), progress)
 
@@ -212,14 +222,14 @@ def draft(request: Request, board: Board, window: WindowThread, progress: Progre
         pages = pages_in_a_set(layout.page_count(), len(homework.students))
         return image(layout.pages(pages)[0], QSize(A4 * (2 / 3))), pages
 
-    return Draft(homework, roster, *window.call(first_page, lambda: progress(1)))
+    return Draft(plan, homework, roster, *window.call(first_page, lambda: progress(1)))
 
 
 def write_set(
-    request: Request, board: Board, parent: Path, window: WindowThread, progress: Progress
+    request: Request, board: Board, last: Draft | None, parent: Path, window: WindowThread, progress: Progress
 ) -> tuple[Homework, Path]:
     """Writes a new folder inside `parent`. Gives the set and that folder."""
-    homework, _ = _drawn(request, board, part_of(progress, 0, 0.1))
+    _, homework, _ = _drawn(request, board, last, part_of(progress, 0, 0.1))
     folder = unused_folder(parent, request.folder or tr("Homework"))
     write_folder(folder, _files(homework, request.with_practice, window, part_of(progress, 0.1, 1)))
     return homework, folder
