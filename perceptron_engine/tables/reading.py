@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import IO, NamedTuple, TextIO, cast
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -181,12 +181,32 @@ def parse_cells(text: str, name: str) -> Cells:
     return Cells([_rows_in(io.StringIO(text, newline=None), name, None)])
 
 
-def read_sheets(path: Path, split: Splitter) -> list[list[Row]]:
+class _HeldFile(io.BytesIO):
+    """Stands in for a workbook's path: it has a name, it opens, and `ZipFile` takes it."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        super().__init__(content)
+        self.name = name
+
+    def open(self, mode: str) -> IO[bytes]:
+        return io.BufferedReader(io.BytesIO(self.getvalue()))
+
+
+def decoded(content: bytes, name: str) -> tuple[str, str]:
+    """The text and its encoding."""
+    encoding, _ = _detect_encoding(content[:_ENCODING_SAMPLE].rstrip(b"\x1a"), name)
+    try:
+        return content.decode(encoding), encoding
+    except UnicodeError:
+        raise Refusal(TableReason.WRONG_ENCODING, "encoding", name=name, encoding=encoding) from None
+
+
+def read_sheets(content: bytes, name: str, split: Splitter) -> list[list[Row]]:
     """Untidied, for tables whose lines need their own way of splitting."""
-    with opened(path, DETECT) as text:
-        if text is None:
-            return [list(_within_limit(rows, path.name)) for rows in sheet_rows(path, None, unwatched)]
-        return [split(_lines_in(text.stream, path.name), path.name)]
+    if not content.startswith(WORKBOOK_STARTS):
+        return [text_rows(decoded(content, name)[0], name, split)]
+    sheets = sheet_rows(cast(Path, _HeldFile(content, name)), None, unwatched)
+    return [list(_within_limit(rows, name)) for rows in sheets]
 
 
 def text_rows(text: str, name: str, split: Splitter) -> list[Row]:
