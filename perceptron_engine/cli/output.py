@@ -11,12 +11,8 @@ from pathlib import Path
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.saved import SUFFIX
-from perceptron_engine.formats.storage import (
-    StorageReason,
-    not_written,
-    require_clear_of_sets,
-    write_atomically,
-)
+from perceptron_engine.formats.storage import StorageReason, not_written, write_atomically
+from perceptron_engine.formats.way_back import require_apart
 
 _FORMATS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _NOT_TEXT = (SUFFIX, ".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html")
@@ -26,8 +22,6 @@ _MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"
 
 class OutputReason(Reason):
     NO_SUCH_FORM = "This command writes no {suffix} file. End the name in one of {suffixes}."
-    IS_INPUT = "{name} is read by this command. Choose another name."
-    IN_INPUT = "{name} would be among the files that this command reads. Choose another folder."
     NOT_PRINTED = "The output could not be written ({cause}), so it is incomplete."
 
 
@@ -52,20 +46,9 @@ def prepare_target(options: argparse.Namespace) -> None:
     if suffix in _NOT_TEXT or (suffix in _FORMATS.keys() - options.formats.keys() and not is_chosen):
         raise Refusal(OutputReason.NO_SUCH_FORM, "out", suffix=suffix, suffixes=_suffixes(options.formats))
     sources = [value for name, value in vars(options).items() if isinstance(value, Path) and name != "target"]
-    try:
-        _protect(Path(os.path.realpath(target)), [source for source in sources if source.exists()])
-    except OSError as error:
-        raise _of_out(not_written(target, error)) from None
+    require_apart(target, sources, "out")
     if not is_chosen:
         options.json, options.format = suffix == ".json", options.formats.get(suffix)
-
-
-def _protect(target: Path, sources: list[Path]) -> None:
-    if target.is_file() and any(map(target.samefile, sources)):
-        raise Refusal(OutputReason.IS_INPUT, "out", name=target.name)
-    if any(folder.samefile(source) for folder in target.parents if folder.is_dir() for source in sources):
-        raise Refusal(OutputReason.IN_INPUT, "out", name=target.name)
-    require_clear_of_sets(target)
 
 
 def as_lines(pieces: Iterable[str]) -> Iterable[str]:

@@ -1,14 +1,21 @@
 """`exercises` and `mark` for scripts and notebooks."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
 from perceptron_engine.base.numerals import as_whole
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.formats.homework_files import label_text, table_files, write_folder
+from perceptron_engine.formats.feedback import feedback_files
+from perceptron_engine.formats.gradebook import Gradebook
+from perceptron_engine.formats.homework_files import label_text, set_path, table_files, write_folder
+from perceptron_engine.formats.marking_files import decisions_path, read_decisions
+from perceptron_engine.formats.saved import read_document
+from perceptron_engine.formats.way_back import write_back
 from perceptron_engine.record.recorder import train
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import (
@@ -17,8 +24,10 @@ from perceptron_engine.teaching.homework_setting import (
     seeded,
     set_homework,
 )
+from perceptron_engine.teaching.marking.decisions import NO_DECISIONS
 from perceptron_engine.teaching.marking.report import first_cause, joined, remarks, sequel, unmarked
 from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
+from perceptron_engine.teaching.marking.scores import full_marks
 from perceptron_engine.teaching.roster import numbered, read_roster
 
 from .arguments import (
@@ -32,6 +41,8 @@ from .arguments import (
     wrong_value,
 )
 from .results import TrainedRun
+
+Place = str | os.PathLike[str]
 
 
 class Marked(NamedTuple):
@@ -48,6 +59,10 @@ class Marked(NamedTuple):
     file: str
     unread: str | None = None
     """Says which lines or sheets hold numbers that were not marked."""
+    score: Fraction | None = None
+    """From 0 to 1. None where nothing was marked."""
+    late: bool = False
+    attempt: int | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,7 @@ class Exercises(Sequence[Exercise]):
 
     def __init__(self, homework: Homework) -> None:
         self._homework = homework
+        self._set_file: Path | None = None
 
     def __len__(self) -> int:
         return len(self._homework.students)
@@ -96,10 +112,47 @@ class Exercises(Sequence[Exercise]):
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the empty answer tables, the summary and the set's file into a new folder."""
         write_folder(Path(folder), table_files(self._homework))
+        self._set_file = Path(folder).absolute() / set_path()
 
-    def mark(self, answers: str | os.PathLike[str]) -> list[Marked]:
-        """A folder, or a table that says whose rows it holds."""
-        return [_marked(result) for result in SetMarker(self._homework).mark_path(Path(answers))]
+    def mark(
+        self,
+        answers: Place,
+        *,
+        gradebook: Place | None = None,
+        column: str | None = None,
+        out_of: Any = None,
+        grades: Place | None = None,
+        feedback: Place | None = None,
+        set_file: Place | None = None,
+    ) -> list[Marked]:
+        """A course website's zip, a folder, or a table that says whose rows it holds.
+
+        `grades` gets a copy of `gradebook` with `column` filled in, and a warning tells what to check in it.
+        The new folder `feedback` gets a page for each student. What was decided in the window is read
+        from beside `set_file`, which is by default the one that `save` wrote.
+        """
+        students, saved = self._homework.students, Path(set_file) if set_file else self._set_file
+        if gradebook or column or grades:
+            needed = {"gradebook": gradebook, "column": column, "out_of": out_of, "grades": grades}
+            if missing := [name for name, value in needed.items() if value is None]:
+                raise wrong_value(missing[0], None, "gradebook, column, out_of and grades go together.")
+        if set_file and (read_document(Path(set_file)).homework or Homework()).students != students:
+            raise wrong_value("set_file", set_file, "This file holds other exercises.")
+        with naming_refusals({"out_of": out_of}):
+            most = None if out_of is None else full_marks(out_of)
+        decisions = read_decisions(saved) if saved else NO_DECISIONS
+        results = SetMarker(self._homework, decisions=decisions).mark_path(Path(answers))
+        copy = None
+        if gradebook and most:
+            copy = Gradebook(Path(gradebook), students).filled(results, str(column), most)
+        write_back(
+            [Path(each) for each in (answers, gradebook, saved, saved and decisions_path(saved)) if each],
+            (Path(grades), copy.content) if copy and grades else None,
+            (Path(feedback), feedback_files(results, students, most)) if feedback else None,
+        )
+        if copy and (copy.without_row or copy.without_student or copy.changes):
+            warnings.warn(joined(copy.report()), stacklevel=2)
+        return [_marked(result) for result in results]
 
 
 def exercises(
@@ -179,6 +232,10 @@ def _cell(value: Any) -> str:
 
 
 def _marked(result: Result) -> Marked:
+    return _judged(result)._replace(score=result.score, late=result.is_late, attempt=result.attempt)
+
+
+def _judged(result: Result) -> Marked:
     whose = (result.outcome.value, result.id, result.name, result.file)
     if result.mark is None:
         return Marked(None, None, None, joined(remarks(result)) or None, (), *whose)

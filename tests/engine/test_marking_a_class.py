@@ -10,7 +10,8 @@ from perceptron_engine import exercises, mark
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
-from perceptron_engine.formats.homework_files import results_csv, table_files, write_folder
+from perceptron_engine.formats.homework_files import table_files, write_folder
+from perceptron_engine.formats.marking_files import results_csv
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
@@ -132,11 +133,10 @@ def test_a_folder_as_it_is_downloaded(tmp_path):
         ("1", "correct", 1),
         ("2", "no file", 1),
         ("3", "correct", 1),
-        ("4", "correct", 2),
         ("4", "wrong", 2),
         ("5", "cannot be read", 1),
         ("6", "not filled in", 1),
-        ("7", "cannot be read", 1),
+        ("7", "to mark by eye", 1),
         ("8", "correct", 1),
         ("9", "correct", 1),
         ("10", "no file", 1),
@@ -188,9 +188,9 @@ def test_names_stay_text_in_the_results(tmp_path):
     homework = homework_of([Student(id="007", name="=1+1"), Student(id="123456789012345678", name="a, b")])
     (tmp_path / "007.csv").write_text(key_text(homework, 1))
     assert "".join(results_csv(SetMarker(homework).mark_path(tmp_path))).splitlines() == [
-        "student,name,result,first wrong step,kind,later slips,reason,file,steps",
-        "'007,'=1+1,correct,,,,,007.csv,5",
-        '\'123456789012345678,"a, b",no file,,,,,,',
+        "student,name,result,first wrong step,kind,later slips,reason,file,steps,score,late,attempt",
+        "'007,'=1+1,correct,,,,,007.csv,5,1,,1",
+        '\'123456789012345678,"a, b",no file,,,,,,,,,',
     ]
 
 

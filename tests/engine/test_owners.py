@@ -125,3 +125,39 @@ def test_a_name_that_runs_on_may_be_somebody_elses(name):
 )
 def test_a_name_beside_the_words_of_the_task_is_whole(name, owner):
     assert owner_of(f"{name}.csv", ALIKE) == owner
+
+
+ENROLLED = [
+    Student(id="7712027", name="Dunmarrow, Bram", identifiers=("48217", "bram.d")),
+    Student(id="20261005", name="Tarrow, Kim", identifiers=("312", "final")),
+    Student(id="1005", name="Tarrow, Kim", identifiers=("48219", "tarrow")),
+    Student(id="211409", name="Vælde, Søren J"),
+]
+
+
+@pytest.mark.parametrize(
+    ("path", "owner"),
+    [
+        ("tarrowkim_48219_7712027_hw3.csv", "1005"),
+        ("tarrowkim_LATE_312_7712027_hw3.csv", "20261005"),
+        ("Kim Tarrow_312_assignsubmission_file/hw3.csv", "20261005"),
+        ("tarrowkim_555_1005_hw3.csv", UNSURE),
+        ("nobody_555_7712027_hw3.csv", NOBODY),
+        ("nobody_312_99_hw3.csv", NOBODY),
+        ("_48217_1005_hw3.csv", "7712027"),
+        ("vaeldesorenj_555_48217_hw3.csv", "211409"),
+        ("hw_3_7712027_final.csv", "7712027"),
+        ("CS 1005_bram.d_attempt_2026-10-05-21-14-09_hw3.csv", "7712027"),
+        ("HW3_20261005_attempt_2026-10-05-21-14-09_hw3.csv", "20261005"),
+        ("IMG_20261005_211409.jpg", NOBODY),
+        ("hw3 20261005-211409.csv", NOBODY),
+        ("Bram Dunmarrow 20261005.csv", "7712027"),
+        ("20261005.csv", "20261005"),
+        ("hw3 final.csv", NOBODY),
+        ("final/answers.csv", NOBODY),
+        ("tarrow_hw3.csv", "1005"),
+        ("Bram Dunmarrow_48219_assignsubmission_file/hw3.csv", UNSURE),
+    ],
+)
+def test_identifiers_count_and_other_numbers_do_not(path, owner):
+    assert owner_of(path, ENROLLED) == owner

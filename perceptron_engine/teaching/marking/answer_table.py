@@ -1,15 +1,12 @@
 """Finds the tables of answers in what was handed in, and each student's rows of a table."""
 
 import heapq
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
-from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables import TableReason
 from perceptron_engine.tables.cells import tidy
@@ -21,7 +18,7 @@ from perceptron_engine.teaching.hand_forms import HandForm
 
 from .cells import count_of_numbers, holds_numbers, plain_key
 from .headings import VALUES, Holds, is_header, role_of
-from .reasons import MAX_FILES, MAX_MEGABYTES, AnswerReason
+from .reasons import MAX_MEGABYTES, AnswerReason
 
 _SAMPLE_LINES = 40
 _LONGEST_LINE = 20_000
@@ -38,8 +35,6 @@ _STANDS_FOR_A_NUMBER = re.compile(
 _WORDED_STEP = re.compile(r"^( *(?:step|update|iteration)) (?=\d)", re.IGNORECASE)
 _LATEX_NOISE = re.compile(r"\\\\|\\(?:hline|top|left|right|mathrm|text|,)|[$_^{}]|\\(?=#)")
 _TITLE_ROWS = 80
-_LEFT_BY_PROGRAMS = ("__macosx", "thumbs.db", "desktop.ini")
-_NO_TABLES = {".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".heic", ".perceptron", ".html", ".py"}
 _LONGEST_ID = 200
 _REMARK = re.compile(r"\w\s*=")
 """As in "Answer: w = (1, 1)", which may stand in the column of ids."""
@@ -169,48 +164,16 @@ class Share(NamedTuple):
     table: AnswerTable
 
 
-def _is_hidden(name: str) -> bool:
-    """Office's lock files start with ~$."""
-    return name.startswith((".", "~$")) or name.lower() in _LEFT_BY_PROGRAMS
-
-
-def files_in(folder: Path, progress: Progress) -> list[Path]:
-    """Subfolders too. One that cannot be opened is listed, so that it gets its message."""
-    found: list[Path] = []
-    walk = os.walk(folder, onerror=lambda error: found.append(Path(error.filename)))
-    for visited, (parent, folders, names) in enumerate(walk):
-        progress(0)
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        found += [Path(parent, name) for name in names if not _is_hidden(name)]
-        if max(len(found), visited) > MAX_FILES:
-            raise Refusal(AnswerReason.MANY_FILES, name=folder.name)
-    if not found:
-        raise Refusal(AnswerReason.NO_FILES, name=folder.name)
-    return sorted(found)
-
-
-def tables_in_file(path: Path, form: HandForm) -> list[AnswerTable]:
+def tables_in_file(content: bytes, name: str, form: HandForm) -> list[AnswerTable]:
     """Of a workbook, the sheets headed like answers; if those are blank, the first other with numbers."""
-    try:
-        size, is_file = path.stat().st_size, path.is_file()
-    except FileNotFoundError:
-        raise Refusal(TableReason.MISSING, name=path.name) from None
-    except OSError:
-        size, is_file = 0, False
-    if not is_file:
-        raise Refusal(TableReason.UNREADABLE, name=path.name)
-    if path.suffix.lower() in _NO_TABLES:
-        raise Refusal(TableReason.BINARY, name=path.name)
-    if size > MAX_MEGABYTES * 1_000_000:
-        raise Refusal(AnswerReason.LARGE_FILE, name=path.name)
-    tables = [answer_table(rows, path.name, form) for rows in read_sheets(path, split_answers)]
+    tables = [answer_table(rows, name, form) for rows in read_sheets(content, name, split_answers)]
     unheaded = [
         table for table in tables if not table.header and any(holds_numbers(row[1]) for row in table.body)
     ]
     headed = [table for table in tables if table.header]
     if not any(_is_filled_in(table, form) for table in headed):
         headed = unheaded[:1] or headed
-    first, *others = headed or [AnswerTable(path.name, [], [])]
+    first, *others = headed or [AnswerTable(name, [], [])]
     unread = (number for number, table in enumerate(tables, 1) if table in unheaded and table is not first)
     return [replace(first, unread_sheets=tuple(unread)), *others]
 

@@ -28,6 +28,8 @@ HEADINGS = (
     translatable("file"),
     translatable("steps"),
 )
+LATE = translatable("late")
+SCORE_HEADINGS = (translatable("score"), LATE, translatable("attempt"))
 
 
 class Finding(Reason):
@@ -143,8 +145,13 @@ def remarks(result: Result) -> list[Refusal]:
         sentences += cause(result.mark.first_wrong, result.mark.form)
     if result.mark:
         sentences += unmarked(result.mark)
-    if result.tables > 1:
-        sentences.append(Refusal(AnswerReason.SEVERAL_FILES, count=result.tables))
+    if len(result.attempts) > 1:
+        sentences.append(Refusal(AnswerReason.ATTEMPT, number=result.attempt, count=len(result.attempts)))
+    if result.beside:
+        files = listed(each.place.name for each in result.beside)
+        sentences.append(Refusal(AnswerReason.ALSO_HANDED_IN, files=files))
+    if result.is_typed:
+        sentences.append(Refusal(AnswerReason.SCORE_TYPED))
     return sentences
 
 
@@ -207,8 +214,14 @@ def mark_fields(mark: Mark) -> dict[str, Any]:
     }
 
 
+def score_fields(result: Result) -> dict[str, Any]:
+    attempts = {"attempt": result.attempt, "attempts": len(result.attempts) or None}
+    return {"score": result.score, "typed": result.is_typed, "late": result.is_late, **attempts}
+
+
 def result_fields(result: Result) -> dict[str, Any]:
-    whose = {"id": result.id, "name": result.name, "file": result.file, "result": result.outcome.value}
+    whose: dict[str, Any] = {"id": result.id, "name": result.name, "file": result.file}
+    whose |= {"result": result.outcome.value, **score_fields(result)}
     if result.doubts:
         whose["doubt"] = joined(list(result.doubts))
     if result.mark:

@@ -1,8 +1,10 @@
-"""Marks a table or a folder, against one problem or a set, and gives a result for each student."""
+"""Marks a table, a folder or a zip, against one problem or a set, and gives a result for each student."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -10,14 +12,20 @@ from typing import NamedTuple
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.homework import Homework, Student
 
-from .answer_table import AnswerTable, Share, files_in, shares_of, table_in_text, tables_in_file
+from .answer_table import AnswerTable, Share, shares_of, table_in_text, tables_in_file
+from .attempts import attempts_among
 from .checking import Mark, mark_table, markable_form
+from .decisions import NO_DECISIONS, Decisions
+from .decisions import Origin as Origin
+from .hand_ins import HandIn, hand_ins_at, is_class, lone_file, opened_in_turn, pasted, text_in_receipt
 from .owners import Owners
 from .reasons import AnswerReason
+from .scores import score_of
 
 _OF_THE_WHOLE_TABLE = (AnswerReason.COLUMNS_MISSING, AnswerReason.COLUMN_TWICE, AnswerReason.EXTRA_COLUMN)
 
@@ -26,6 +34,7 @@ class Outcome(Reason):
     CORRECT = "correct"
     WRONG = "wrong"
     BLANK = "not filled in"
+    BY_EYE = "to mark by eye"
     MISSING = "no file"
     UNREADABLE = "cannot be read"
     NO_STUDENT = "no such student"
@@ -33,14 +42,6 @@ class Outcome(Reason):
 
 class Pasted(NamedTuple):
     text: str
-    name: str
-
-
-class Origin(NamedTuple):
-    """Tells one student's rows from all else that was handed in: the file, and what their cells say."""
-
-    file: str
-    id: str
     name: str
 
 
@@ -55,19 +56,38 @@ class Result:
     problem: Refusal | None = None
     """Why there is no mark."""
     tables: int = 1
-    """How many different tables the student handed in. Each has its own result."""
+    """How many different tables the student handed in."""
     origin: Origin | None = None
-    """In a set, for a table that could be read."""
+    """What a decision about it is saved under."""
     named_after: Student | None = None
     """Another student, whose name the file bears."""
     doubts: tuple[Refusal, ...] = ()
     """About whose work a file is."""
     is_latest: bool = False
     """Whether it comes from the table that was last added to a folder's."""
+    score: Fraction | None = None
+    """From 0 to 1. None where nothing was marked and nothing was typed."""
+    is_typed: bool = False
+    is_given: bool = False
+    """Whether its student was chosen by hand."""
+    hand_in: HandIn | None = None
+    beside: tuple[HandIn, ...] = ()
+    """The attempt's other files, such as more photos."""
+    attempt: int | None = None
+    """In a set, its place among the student's attempts, from 1."""
+    attempts: tuple["Result", ...] = ()
+    """All the student's, oldest first. Only the result that counts has them."""
+    table: AnswerTable | None = field(default=None, repr=False)
+    is_alone: bool = True
+    """Whether its file holds nobody else's rows."""
 
     @property
     def label(self) -> str:
         return f"{self.id} {self.name}".strip()
+
+    @property
+    def is_late(self) -> bool:
+        return self.hand_in is not None and self.hand_in.is_late
 
 
 class Marker:
@@ -78,79 +98,93 @@ class Marker:
 
     def __init__(self, settings: Learner, dataset: Dataset, is_order_set: bool) -> None:
         self.form, self._is_order_set = markable_form(settings, dataset), is_order_set
+        self._dataset = dataset
 
     def mark_text(self, text: str, name: str, progress: Progress = unwatched) -> list[Result]:
         tables = [table_in_text(text, name, self.form)]
-        return self._gathered(self._results(tables, PurePath(name), progress), is_folder=False)
+        results = self._of_tables(tables, pasted(text, PurePath(name)), progress)
+        return self._gathered(results, is_of_class=False)
 
     def mark_path(self, path: Path, progress: Progress = unwatched) -> list[Result]:
-        """A file's problems are results too, so that one file never stops the others."""
-        if path.is_dir():
+        """A table, a folder or a zip. A file's problems are results too, so that it stops no others."""
+        if is_class(path):
             return self.mark_paths([path], progress)
-        return self._gathered(self._of_file(path, PurePath(path.name), progress), is_folder=False)
+        return self._gathered(self._of_files([lone_file(path)], progress), is_of_class=False)
 
     def mark_paths(
         self, chosen: Sequence[Path], progress: Progress = unwatched, added: Sequence[Path | Pasted] = ()
     ) -> list[Result]:
-        """Files and folders that lie side by side, and then single tables from elsewhere.
-
-        A lone folder's own name says nothing about students.
-        """
-        paths = [path for each in chosen for path in (files_in(each, progress) if each.is_dir() else [each])]
-        results: list[Result] = []
-        places: dict[Path | Pasted, PurePath] = {}
-        for done, path in enumerate(paths):
-            progress(done / len(paths))
-            folder = chosen[0] if len(chosen) == 1 else chosen[0].parent
-            place = path.relative_to(folder) if path.is_relative_to(folder) else PurePath(path.name)
-            share = part_of(progress, done / len(paths), (done + 1) / len(paths))
-            places[path] = place
-            results += self._of_file(path, place, share)
-        for table in added:
-            if table not in places:
-                places[table] = _unused_place(PurePath(table.name), set(places.values()))
-                results += self._of_added(table, places[table], part_of(progress, 1, 1))
+        """Files, folders and zips that lie side by side, and then single tables from elsewhere."""
+        hand_ins = hand_ins_at(chosen, progress)
+        known: dict[object, HandIn] = {each.path: each for each in hand_ins if each.member is None}
+        for turn, table in enumerate(added, 1):
+            if table not in known:
+                place = _unused_place(PurePath(table.name), {each.place for each in hand_ins})
+                hand_in = lone_file(table) if isinstance(table, Path) else pasted(table.text, place)
+                known[table] = replace(hand_in, place=place, turn=turn)
+                hand_ins.append(known[table])
+        results = self._of_files(hand_ins, progress)
         if added:
-            latest = places[added[-1]].as_posix()
+            latest = known[added[-1]].place.as_posix()
             results = [replace(result, is_latest=result.file == latest) for result in results]
-        return self._gathered(results, is_folder=True)
+        return self._gathered(results, is_of_class=True)
 
-    def _of_added(self, table: Path | Pasted, place: PurePath, progress: Progress) -> list[Result]:
-        if isinstance(table, Path):
-            return self._of_file(table, place, progress)
+    def _of_files(self, hand_ins: Sequence[HandIn], progress: Progress) -> list[Result]:
+        results: list[Result] = []
+        for done, (hand_in, content) in enumerate(opened_in_turn(hand_ins)):
+            stage = part_of(progress, done / len(hand_ins), (done + 1) / len(hand_ins))
+            stage(0)
+            if isinstance(content, Refusal):
+                results.append(self._without_table(hand_in, content))
+            elif hand_in.is_receipt:
+                results += self._of_receipt(hand_in, content, stage)
+            else:
+                results += self._of_content(hand_in, content, stage)
+        return results
+
+    def _of_receipt(self, hand_in: HandIn, content: bytes, progress: Progress) -> list[Result]:
+        """Nothing, unless the student's answer stands in it."""
+        if typed := text_in_receipt(content):
+            return self._of_content(hand_in, typed, progress)
+        results = self._of_content(hand_in, content, progress) if typed is None else []
+        return [result for result in results if result.mark and result.mark.updates]
+
+    def _of_content(self, hand_in: HandIn, content: bytes, progress: Progress) -> list[Result]:
+        name = hand_in.place.name
         try:
-            tables = [table_in_text(table.text, place.name, self.form)]
+            if hand_in.text is None:
+                tables = tables_in_file(content, name, self.form)
+            else:
+                tables = [table_in_text(hand_in.text, name, self.form)]
         except Refusal as refusal:
-            return [self._unreadable(place, refusal)]
-        return self._results(tables, place, progress)
+            return [self._without_table(hand_in, refusal)]
+        return self._of_tables(tables, hand_in, progress)
 
-    def _of_file(self, path: Path, place: PurePath, progress: Progress) -> list[Result]:
-        try:
-            tables = tables_in_file(path, self.form)
-        except Refusal as refusal:
-            return [self._unreadable(place, refusal)]
-        return self._results(tables, place, progress)
-
-    def _results(self, tables: list[AnswerTable], place: PurePath, progress: Progress) -> list[Result]:
+    def _of_tables(self, tables: list[AnswerTable], hand_in: HandIn, progress: Progress) -> list[Result]:
         shares = [
-            share for table in tables for share in shares_of(table, self.form, self._takes_several_rows)
+            (sheet, share)
+            for sheet, table in enumerate(tables)
+            for share in shares_of(table, self.form, self._takes_several_rows)
         ]
         results = []
-        for done, share in enumerate(shares):
+        for done, (sheet, share) in enumerate(shares):
             stage = part_of(progress, done / len(shares), (done + 1) / len(shares))
             stage(0)
-            result = self._of_share(share, place, len(shares) == 1, stage)
+            file = hand_in.place.as_posix()
+            origin = Origin(file, hand_in.fingerprint, sheet, share.id, share.name)
+            result = Result(Outcome.BLANK, share.id, share.name, file, origin=origin, hand_in=hand_in)
+            result = replace(result, table=share.table, is_alone=len(shares) == 1)
+            result = self._of_share(result, share, hand_in.place, stage)
             problem = result.problem
             if len(tables) == 1 < len(shares) and problem and problem.reason in _OF_THE_WHOLE_TABLE:
-                return [Result(Outcome.UNREADABLE, file=place.as_posix(), problem=problem)]
+                return [replace(_unread(hand_in, problem), is_alone=False)]
             results.append(result)
         return results
 
-    def _unreadable(self, place: PurePath, problem: Refusal) -> Result:
-        return Result(Outcome.UNREADABLE, file=place.as_posix(), problem=problem)
+    def _without_table(self, hand_in: HandIn, problem: Refusal) -> Result:
+        return _unread(hand_in, problem)
 
-    def _of_share(self, share: Share, place: PurePath, is_alone: bool, progress: Progress) -> Result:
-        result = Result(Outcome.BLANK, share.id, share.name, place.as_posix())
+    def _of_share(self, result: Result, share: Share, place: PurePath, progress: Progress) -> Result:
         return self._marked(result, share.table, self.form, progress)
 
     def _marked(self, result: Result, table: AnswerTable, form: HandForm, progress: Progress) -> Result:
@@ -159,37 +193,60 @@ class Marker:
         except Refusal as refusal:
             return replace(result, outcome=Outcome.UNREADABLE, problem=refusal)
         if not mark.first_wrong:
-            return replace(result, outcome=Outcome.CORRECT, mark=mark)
-        return replace(result, outcome=Outcome.WRONG if mark.updates else Outcome.BLANK, mark=mark)
+            return replace(result, outcome=Outcome.CORRECT, mark=mark, score=Fraction(1))
+        if not mark.updates:
+            return replace(result, outcome=Outcome.BLANK, mark=mark)
+        return replace(result, outcome=Outcome.WRONG, mark=mark, score=score_of(mark, self._key_steps))
 
-    def _gathered(self, results: list[Result], is_folder: bool) -> list[Result]:
+    @cached_property
+    def _key_steps(self) -> int:
+        return train(self._dataset, self.form.settings).updates
+
+    def _gathered(self, results: list[Result], is_of_class: bool) -> list[Result]:
         return results
 
 
 class SetMarker(Marker):
-    """For a set, in which each student has an exercise. With `only`, a lone table is that student's."""
+    """For a set, in which each student has an exercise, and gets one result.
+
+    With `only`, a lone table is that student's, and so is any in a folder that has no other owner.
+    """
 
     def __init__(
-        self, homework: Homework, only: Student | None = None, given: Mapping[Origin, Student] | None = None
+        self,
+        homework: Homework,
+        only: Student | None = None,
+        given: Mapping[Origin, Student] | None = None,
+        decisions: Decisions = NO_DECISIONS,
     ) -> None:
-        """`given` holds the tables whose student was chosen by hand."""
-        self._given = dict(given or {})
-        self._homework, self._only, self._owners = homework, only, Owners(homework.students)
+        """`given` holds tables whose student was chosen by hand, beside those in `decisions`."""
+        for origin, student in (given or {}).items():
+            decisions = decisions.with_owner(origin, student.id)
+        self._homework, self._only, self._decisions = homework, only, decisions
+        self._owners = Owners(homework.students)
+        self._students = {student.id: student for student in homework.students}
         first = homework.dataset(only or homework.students[0])
         super().__init__(homework.settings, first, not homework.takes_any_order)
-        self._takes_several_rows = homework.updates > 1
+        self._takes_several_rows, self._key_steps = homework.updates > 1, homework.updates
+        self._found: list[Result] = []
+        """Of the last marking, before any decision."""
+        self._is_of_class = False
 
-    def _unreadable(self, place: PurePath, problem: Refusal) -> Result:
-        result = super()._unreadable(place, problem)
+    def revised(self, decisions: Decisions) -> list[Result]:
+        """The last marking under other decisions. No file is read again."""
+        self._decisions = decisions
+        return self._gathered(self._found, self._is_of_class)
+
+    def _without_table(self, hand_in: HandIn, problem: Refusal) -> Result:
+        result = _unread(hand_in, problem)
         try:
-            student = self._only or self._owners.of_file(place)
-        except Refusal:
-            return result
+            student = self._owners.of_file(hand_in.place)
+        except Refusal as refusal:
+            is_picture = result.outcome is Outcome.BY_EYE
+            return replace(result, outcome=Outcome.NO_STUDENT, problem=refusal) if is_picture else result
         return replace(result, id=student.id, name=student.name)
 
     def _owner(self, share: Share, place: PurePath, is_alone: bool) -> Student:
-        if self._only and is_alone:
-            return self._only
         if student := self._owners.of_cells(share.id, share.name):
             return student
         if not share.id and not share.name:
@@ -201,19 +258,25 @@ class SetMarker(Marker):
                 pass
         raise Refusal(AnswerReason.UNKNOWN_STUDENT, id=(share.id or share.name)[:40])
 
-    def _of_share(self, share: Share, place: PurePath, is_alone: bool, progress: Progress) -> Result:
-        origin = Origin(place.as_posix(), share.id, share.name)
+    def _of_share(self, result: Result, share: Share, place: PurePath, progress: Progress) -> Result:
         try:
-            student = self._given.get(origin) or self._owner(share, place, is_alone)
+            student = self._owner(share, place, result.is_alone)
         except Refusal as refusal:
-            return Result(
-                Outcome.NO_STUDENT, share.id, share.name, origin.file, problem=refusal, origin=origin
+            return replace(result, outcome=Outcome.NO_STUDENT, problem=refusal)
+        result = self._as_work_of(student, result, progress)
+        return self._checked_against_name(result, student, place) if result.is_alone else result
+
+    def _as_work_of(self, student: Student, result: Result, progress: Progress = unwatched) -> Result:
+        result = replace(result, id=student.id, name=student.name, named_after=None, doubts=())
+        if result.table:
+            form = markable_form(self._homework.settings, self._homework.dataset(student))
+            return self._marked(
+                replace(result, mark=None, problem=None, score=None), result.table, form, progress
             )
-        form = markable_form(self._homework.settings, self._homework.dataset(student))
-        result = Result(Outcome.BLANK, student.id, student.name, origin.file, origin=origin)
-        if is_alone and not self._only and origin not in self._given:
-            result = self._checked_against_name(result, student, place)
-        return self._marked(result, share.table, form, progress)
+        if result.outcome is Outcome.NO_STUDENT:
+            problem = Refusal(AnswerReason.BY_EYE, name=PurePath(result.file).name)
+            return replace(result, outcome=Outcome.BY_EYE, problem=problem)
+        return result
 
     def _checked_against_name(self, result: Result, student: Student, place: PurePath) -> Result:
         try:
@@ -225,49 +288,78 @@ class SetMarker(Marker):
         doubt = Refusal(AnswerReason.TWO_STUDENTS, name=place.name, named=named.label, written=student.label)
         return replace(result, named_after=named, doubts=(doubt,))
 
-    def _gathered(self, results: list[Result], is_folder: bool) -> list[Result]:
+    def _given(self, result: Result) -> Result:
+        student = self._students.get(self._decisions.owners.get(result.origin, "")) if result.origin else None
+        if self._only and result.is_alone and not (self._is_of_class and (student or has_student(result))):
+            student = student or self._only
+        return self._as_work_of(student, replace(result, is_given=True)) if student else result
+
+    def _typed(self, result: Result) -> Result:
+        score = self._decisions.scores.get(result.origin) if result.origin else None
+        return result if score is None else replace(result, score=score, is_typed=True)
+
+    def _gathered(self, results: list[Result], is_of_class: bool) -> list[Result]:
         """In the order of the roster, and then the files that belong to nobody."""
-        if len(results) == 1 and not is_folder:
-            return results
-        by_id, strays = defaultdict(list), []
-        for result in results:
-            if result.id and result.outcome is not Outcome.NO_STUDENT:
-                by_id[result.id].append(result)
-            else:
-                strays.append(result)
-        if self._only:
-            return list(_of_student(self._only, by_id[self._only.id]))
-        doubts: dict[str, tuple[Refusal, ...]] = defaultdict(tuple)
-        for result in results:
+        self._found, self._is_of_class = results, is_of_class
+        results = [self._given(result) for result in results]
+        by_id, doubts = defaultdict[str, list[Result]](list), defaultdict[str, tuple[Refusal, ...]](tuple)
+        for result in filter(has_student, results):
+            by_id[result.id].append(result)
             if result.named_after:
                 doubts[result.id] += result.doubts
                 doubts[result.named_after.id] += result.doubts
-        known = [
-            replace(each, doubts=doubts[student.id])
-            for student in self._homework.students
-            for each in _of_student(student, by_id[student.id])
-        ]
-        return known + strays
+        students = [self._only] if self._only else self._homework.students
+        if len(results) == 1 and not is_of_class:
+            students = [self._students[id] for id in by_id]
+        known = [replace(self._of_student(each, by_id[each.id]), doubts=doubts[each.id]) for each in students]
+        return known + [each for each in results if not has_student(each) and not self._only]
+
+    def _of_student(self, student: Student, results: list[Result]) -> Result:
+        """A blank table is an attempt only if there is nothing else, or it holds unread numbers."""
+        if not results:
+            nothing = Origin(id=student.id)
+            return self._typed(Result(Outcome.MISSING, student.id, student.name, origin=nothing))
+        filled = [each for each in results if each.outcome is not Outcome.BLANK or _has_unread(each)]
+        by_file = {each.origin: each for each in filled or results[:1]}
+        strangers = self._owners.from_other_accounts(student, [PurePath(each.file) for each in results])
+        sure, unsure = list[Result](), list[Result]()
+        for each in by_file.values():
+            is_doubtful = each.named_after or PurePath(each.file) in strangers
+            (unsure if is_doubtful else sure).append(each)
+        # What somebody else may have handed in never displaces the student's own work.
+        groups = attempts_among(unsure) + attempts_among(sure)
+        tables = max(1, sum(group[0].mark is not None for group in groups))
+        attempts = tuple(
+            self._typed(replace(first, attempt=number, tables=tables, beside=_files_of(others)))
+            for number, (first, *others) in enumerate(groups, 1)
+        )
+        chosen = self._decisions.attempts.get(student.id)
+        counted = next((each for each in attempts if each.origin == chosen), attempts[-1])
+        return replace(counted, attempts=attempts, is_latest=any(each.is_latest for each in results))
+
+
+def has_student(result: Result) -> bool:
+    """Said of a set's results."""
+    return bool(result.id) and result.outcome is not Outcome.NO_STUDENT
+
+
+def _has_unread(result: Result) -> bool:
+    return result.mark is not None and result.mark.has_unread
+
+
+def _files_of(results: list[Result]) -> tuple[HandIn, ...]:
+    return tuple(each.hand_in for each in results if each.hand_in and each.mark is None)
+
+
+def _unread(hand_in: HandIn, problem: Refusal) -> Result:
+    outcome = Outcome.BY_EYE if problem.reason is AnswerReason.BY_EYE else Outcome.UNREADABLE
+    file = hand_in.place.as_posix()
+    return Result(
+        outcome, file=file, problem=problem, origin=Origin(file, hand_in.fingerprint), hand_in=hand_in
+    )
 
 
 def _unused_place(name: PurePath, taken: set[PurePath]) -> PurePath:
     """Numbered as a browser numbers copies, so that the number is not taken for a student's."""
     places = (name if number == 1 else name.with_stem(f"{name.stem} ({number})") for number in count(1))
     return next(place for place in places if place not in taken)
-
-
-def _of_student(student: Student, results: list[Result]) -> Iterator[Result]:
-    """Copies count once, and a blank table only if there is nothing else or it holds unread numbers."""
-    if not results:
-        yield Result(Outcome.MISSING, student.id, student.name)
-    different: dict[object, Result] = {}
-    filled = [
-        each for each in results if each.outcome is not Outcome.BLANK or (each.mark and each.mark.has_unread)
-    ]
-    for result in filled or results[:1]:
-        work = tuple(step.given for step in result.mark.steps) if result.mark else result.file
-        if work not in different or result.is_latest:
-            different[work] = result
-    tables = sum(result.mark is not None for result in different.values())
-    for result in different.values():
-        yield replace(result, tables=tables) if result.mark else result

@@ -1,0 +1,45 @@
+"""What a table earns, from 0 to 1."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+from perceptron_engine.base.numerals import as_number, require_range
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.teaching.slips import Slip
+
+from .checking import Mark
+
+
+def score_of(mark: Mark, key_steps: int) -> Fraction:
+    """Each wrong or missing step costs 1/n, where the key has n steps. Going on too long is one slip.
+
+    If finished work is shorter than the key, n is its own length: a leap to the answer earns nothing.
+    """
+    slips = [step.slip for step in mark.wrong_steps if step.given]
+    wrong = sum(slip is not Slip.TOO_LONG for slip in slips) + (Slip.TOO_LONG in slips)
+    done = mark.updates + slips.count(Slip.ROW_LEFT_OUT)
+    missing = max(key_steps - done, 1) if mark.updates < len(mark.steps) else 0
+    steps = max(min(key_steps, done + missing), 1)
+    return max(1 - Fraction(wrong + missing, steps), Fraction(0))
+
+
+def full_marks(value: object) -> Fraction:
+    """What a correct table earns, as it was typed or passed."""
+    try:
+        out_of = as_number(value)
+    except Refusal as refusal:
+        refusal.field = "out_of"
+        raise
+    require_range("out_of", out_of, Fraction(1, 10), 10_000)
+    return out_of
+
+
+def grade_text(score: Fraction, out_of: Fraction) -> str:
+    """To two decimals, with a half rounded up.
+
+    >>> grade_text(Fraction(2, 3), Fraction(10)), grade_text(Fraction(1), Fraction(10))
+    ('6.67', '10')
+    """
+    hundredths = floor(100 * score * out_of + Fraction(1, 2))
+    return f"{Decimal(hundredths).scaleb(-2).normalize():f}"
