@@ -1,4 +1,4 @@
-"""The files of a set of homework, and the results of marking it as CSV."""
+"""The files of a set of homework."""
 
 import os
 import re
@@ -16,8 +16,6 @@ from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import has_line
 from perceptron_engine.teaching.hand_forms import STUDENT, HandForm, answer_header, hand_form, value_columns
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
-from perceptron_engine.teaching.marking.report import HEADINGS, Explain, result_row
-from perceptron_engine.teaching.marking.results import Result
 
 from .saved import SUFFIX, encode
 from .spreadsheet import Exact, csv_text, kept_as_text
@@ -182,13 +180,3 @@ def write_folder(folder: Path, files: Iterable[File]) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise Refusal(FolderReason.NOT_WRITTEN, name=folder.name, cause=error.strerror) from None
-
-
-def results_csv(
-    results: Sequence[Result], translate: Callable[[str], str] = str, explain: Explain = str
-) -> Iterator[str]:
-    rows = (
-        [kept_as_text(cell) if isinstance(cell, str) else cell for cell in result_row(result, explain)]
-        for result in results
-    )
-    return csv_text([translate(heading) for heading in HEADINGS], rows)

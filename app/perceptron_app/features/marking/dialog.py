@@ -27,7 +27,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal, translatable
-from perceptron_engine.formats.homework_files import results_csv
+from perceptron_engine.formats.marking_files import results_csv
 from perceptron_engine.formats.storage import require_clear_of_sets, write_atomically
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.hand_forms import answer_header, needs_an_order
