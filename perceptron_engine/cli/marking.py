@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.formats.feedback import feedback_files
+from perceptron_engine.formats.feedback import earned, feedback_files
 from perceptron_engine.formats.gradebook import Gradebook, Grades
 from perceptron_engine.formats.log_text import LogFormat
 from perceptron_engine.formats.marking_files import decisions_path, read_decisions, results_csv
@@ -37,7 +37,7 @@ from perceptron_engine.teaching.marking.report import (
     verdict,
 )
 from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
-from perceptron_engine.teaching.marking.scores import full_marks, grade_text
+from perceptron_engine.teaching.marking.scores import full_marks
 
 from .options import (
     Answer,
@@ -110,7 +110,7 @@ def _marker(options: argparse.Namespace, homework: Homework | None) -> Marker:
 
 
 def _score_text(result: Result, out_of: Fraction | None) -> str:
-    score = "" if result.score is None else f"Score {grade_text(result.score, out_of or Fraction(1))}."
+    score = "" if result.score is None else f"Earns {earned(result.score, out_of)}."
     return f"{score} Late.".strip() if result.is_late else score
 
 

@@ -40,8 +40,8 @@ _STYLE = """
 @media(prefers-color-scheme:dark){:root{--wrong:#ff9d94;--right:#7fd69b}}
 body{font:1.1rem/1.45 system-ui,sans-serif;max-width:36rem;margin:auto;padding:1rem;overflow-wrap:break-word}
 h1{font-size:2.2rem;margin:0}h2{font-size:1.2rem}div{overflow-x:auto}
-table{border-collapse:collapse}th,td{padding:.35rem .5rem;text-align:right;white-space:nowrap}
-tr+tr{border-top:1px solid #8886}th:first-child{text-align:left;padding-left:0}
+table{border-collapse:collapse;min-width:100%}th,td{padding:.2rem .3rem;text-align:right;white-space:nowrap}
+tbody+tbody{border-top:1px solid #8886}th[colspan]{text-align:left;padding-bottom:0}
 .wrong b,.wrong th{color:var(--wrong)}.right b,.right th{color:var(--right)}
 """
 
@@ -60,19 +60,22 @@ class FeedbackText(Reason):
     NONE = "No student has a score, so there is no feedback to write."
 
 
+def earned(score: Fraction, out_of: Fraction | None, explain: Explain = str) -> str:
+    if out_of is None:
+        return f"{grade_text(score, Fraction(100))}%"
+    grade, most = grade_text(score, out_of), grade_text(Fraction(1), out_of)
+    return explain(Refusal(FeedbackText.GRADE, grade=grade, most=most))
+
+
 def feedback_page(result: Result, out_of: Fraction | None = None, explain: Explain = str) -> str:
     """It quotes no file's name and no cell's words, which may name somebody else."""
     assert result.score is not None
-    grade = f"{grade_text(result.score, Fraction(100))}%"
-    if out_of:
-        most = grade_text(Fraction(1), out_of)
-        grade = explain(Refusal(FeedbackText.GRADE, grade=grade_text(result.score, out_of), most=most))
     notes = [Refusal(FeedbackText.BY_TEACHER)] if result.is_typed else []
     if len(result.attempts) > 1:
         notes.append(Refusal(FeedbackText.ATTEMPT, number=result.attempt, count=len(result.attempts)))
     if result.is_late:
         notes.append(Refusal(FeedbackText.LATE))
-    parts = [_element("p", result.label), _element("h1", grade)]
+    parts = [_element("p", result.label), _element("h1", earned(result.score, out_of, explain))]
     if (mark := result.mark) and mark.updates:
         parts += (_element("h2", explain(verdict(mark))), _step_table(mark, explain))
         parts += (_element("p", first_cause(mark, explain)), _element("p", joined(sequel(mark), explain)))
@@ -94,7 +97,7 @@ def _step_table(mark: Mark, explain: Explain) -> str:
     given, right = (move_cells(move, form) if move else [] for move in (step.given, step.right))
     before = move_cells(Move((), step.before), form)
     point = FeedbackText.POINTS if form.is_batch else FeedbackText.POINT
-    headings = ["", explain(Refusal(point)), *shown_columns(form)]
+    headings = [explain(Refusal(point)), *shown_columns(form)]
     lines = ["<tr>" + "".join(f"<th>{escape(heading)}</th>" for heading in headings)]
     for kind, title, cells, other in (
         ("", FeedbackText.BEFORE, before, before),
@@ -107,7 +110,8 @@ def _step_table(mark: Mark, explain: Explain) -> str:
         ]
         if texts:
             row = "".join(f"<td>{text}</td>" for text in texts)
-            lines.append(f'<tr class="{kind}">{_element("th", explain(Refusal(title)))}{row}')
+            above = f'<th colspan="{len(headings)}">{escape(explain(Refusal(title)))}</th>'
+            lines.append(f'<tbody class="{kind}"><tr>{above}<tr>{row}')
     return "\n".join(["<div><table>", *lines, "</table></div>"])
 
 

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import groupby, islice, zip_longest
 from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Refusal
@@ -21,6 +21,8 @@ from .headings import VALUES, Holds, is_header, role_of
 from .reasons import MAX_MEGABYTES, AnswerReason
 
 _SAMPLE_LINES = 40
+_SPARE_ROWS = 6
+"""So many of a table's identical empty rows tell all that they can about its separator."""
 _LONGEST_LINE = 20_000
 _SPLITTING, _STAND_INS = ",;，、； #", "\ue000\ue001\ue002\ue003\ue004\ue005\ue006"
 _HIDE, _SHOW = str.maketrans(_SPLITTING, _STAND_INS), str.maketrans(_STAND_INS, _SPLITTING)
@@ -63,7 +65,8 @@ def _separator(lines: list[str]) -> str:
 
     Two spaces stand for columns that are lined up, whose cells may hold single spaces.
     """
-    plain = (_STANDS_FOR_A_NUMBER.sub("0", line) for line in lines if not line.startswith(COMMENT_MARKS))
+    kept = (line for _, alike in groupby(lines) for line in islice(alike, _SPARE_ROWS))
+    plain = (_STANDS_FOR_A_NUMBER.sub("0", line) for line in kept if not line.startswith(COMMENT_MARKS))
     sample = heapq.nlargest(_SAMPLE_LINES, plain, key=lambda line: len(re.findall(r"\d+", line)))
     gaps = [line for line in sample if len(re.findall(r"[^\s,;|] {3,}[^\s,;|]", line)) >= 2]
     if len(gaps) >= 2 and not any(re.search(r"\d [-−\d]+(?![\d/])|[|\t]", line) for line in gaps):

@@ -163,6 +163,7 @@ class _Follower:
         self._has_rounded = False
         self._written: dict[tuple[int, int | None], Fraction] = {}
         """Each value as the student last wrote it."""
+        self._tested: tuple[State, dict[int, bool]] = (self._state, {})
 
     def steps(self, answers: Sequence[Answer], progress: Progress) -> tuple[MarkedStep, ...]:
         has_wrong_start = False
@@ -226,9 +227,18 @@ class _Follower:
         right = fresh._move(turn) if turn else None
         self._steps[0] = self._steps[0]._replace(right=right, slip=Slip.WRONG_START)
 
+    def _is_mistake(self, point: int) -> bool:
+        """With the present weights. Each step asks about its point several times."""
+        if self._tested[0] is not self._state:
+            self._tested = (self._state, {})
+        known = self._tested[1]
+        if point not in known:
+            known[point] = self._form.is_mistake(self._state, point)
+        return known[point]
+
     def _due(self) -> Turn | None:
         """The next mistake in the rule's own order. None if the run has ended."""
-        turn = self._turns.next(lambda point: self._form.is_mistake(self._state, point))
+        turn = self._turns.next(self._is_mistake)
         return None if turn and self._last_epoch and turn.epoch >= self._last_epoch else turn
 
     def _eta(self, turn: Turn) -> Fraction:
@@ -278,7 +288,7 @@ class _Follower:
         form, before, due = self._form, self._state, self._due()
         is_unchanged = self._is_as_good_as(state, before)
         point = self._meant(answer.points[0], due, is_unchanged)
-        is_mistake = form.is_mistake(before, point)
+        is_mistake = self._is_mistake(point)
         if is_unchanged and not is_mistake and not answer.says_mistake:
             return
         given, turn = Move((point,), state), self._turns.next(point.__eq__)
@@ -334,7 +344,7 @@ class _Follower:
         """Of points in one place, the one that suits the student's step best."""
         if due and due.point in points and not is_unchanged:
             return due.point
-        return max(points, key=lambda point: self._form.is_mistake(self._state, point) != is_unchanged)
+        return max(points, key=lambda point: self._is_mistake(point) != is_unchanged)
 
     def _why_corrected(self, point: int, given: State, has_ended: bool) -> Slip:
         form, before = self._form, self._state

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Refusal
@@ -77,6 +78,12 @@ def role_of(heading: str, form: HandForm) -> Role:
         role = role_of(parts["what"] or parts["then"], form)
         if unit is not None and role.holds in VALUES:
             return role._replace(unit=unit)
+    return _plain_role(heading)
+
+
+@lru_cache(maxsize=1024)
+def _plain_role(heading: str) -> Role:
+    """Every cell of a table's first rows is tried, and a class's tables have the same ones."""
     whole = re.sub(r"^[(\[](.*,.*)[)\]]$", r"\1", plain_key(heading).replace("_", "").strip("$*"))
     for key in (whole, _REMARK.sub("", whole)):
         key = re.sub("^(权值|权重|偏置|误分类点)(?=[a-z])", "", key)
