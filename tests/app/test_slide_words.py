@@ -113,7 +113,7 @@ def test_novikoffs_chart_runs_to_the_bound_on_a_slide(lab, example):
 
 def test_the_stage_follows_its_buttons(lab, example):
     Lesson.of(lab.bench).start(
-        Script({}, (scene_of("First.", example, later=["It takes {updates} updates."]),))
+        Script({}, (scene_of("First.", example, later=["It takes **{updates}** updates."]),))
     )
     lab.settle()
     view = lab.find(SlideView)
