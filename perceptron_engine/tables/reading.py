@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple, TextIO, cast
+from typing import NamedTuple, TextIO
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -18,7 +18,7 @@ from .cells import tidy
 from .layout import COMMENT_MARKS, filled_width, is_blank
 from .splitting import SEPARATOR_HINT, Lines, find_separator, lines_of, rows_of, split_rows
 from .table import MAX_MEGABYTES, ReadOptions, Row, Table, TableReason
-from .workbook import WORKBOOK_STARTS, read_workbook, sheet_rows
+from .workbook import WORKBOOK_STARTS, HeldFile, read_workbook, sheet_rows
 
 _ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949 cp1251 cp1252 ascii"
@@ -181,17 +181,6 @@ def parse_cells(text: str, name: str) -> Cells:
     return Cells([_rows_in(io.StringIO(text, newline=None), name, None)])
 
 
-class _HeldFile(io.BytesIO):
-    """Stands in for a workbook's path: it has a name, it opens, and `ZipFile` takes it."""
-
-    def __init__(self, content: bytes, name: str) -> None:
-        super().__init__(content)
-        self.name = name
-
-    def open(self, mode: str) -> IO[bytes]:
-        return io.BufferedReader(io.BytesIO(self.getvalue()))
-
-
 def decoded(content: bytes, name: str) -> tuple[str, str]:
     """The text and its encoding."""
     encoding, _ = _detect_encoding(content[:_ENCODING_SAMPLE].rstrip(b"\x1a"), name)
@@ -205,7 +194,7 @@ def read_sheets(content: bytes, name: str, split: Splitter) -> list[list[Row]]:
     """Untidied, for tables whose lines need their own way of splitting."""
     if not content.startswith(WORKBOOK_STARTS):
         return [text_rows(decoded(content, name)[0], name, split)]
-    sheets = sheet_rows(cast(Path, _HeldFile(content, name)), None, unwatched)
+    sheets = sheet_rows(HeldFile(content, name), None, unwatched)
     return [list(_within_limit(rows, name)) for rows in sheets]
 
 

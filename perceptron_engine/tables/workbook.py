@@ -1,12 +1,13 @@
 """Tables from the sheets of an xlsx, xls or ods workbook."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 from xml.etree.ElementTree import fromstring, iterparse
 from zipfile import ZipFile
 
@@ -40,6 +41,20 @@ _UNCALCULATED = re.compile(rb'<c r="[A-Z]+(\d+)"(?![^>]*t="str")[^>]*><f>[^<]*</
 _TOO_MANY_STRINGS = re.compile(rb"uniqueCount\s*=\s*[\"']\d{9}")
 
 
+class HeldFile(io.BytesIO):
+    """A file in memory, such as a member of a zip, that opens as a `Path` does."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        super().__init__(content)
+        self.name = name
+
+    def open(self, mode: Literal["rb"]) -> io.BufferedReader:
+        return io.BufferedReader(io.BytesIO(self.getvalue()))
+
+
+WorkbookFile = Path | HeldFile
+
+
 def sheet_names(path: Path) -> tuple[str, ...]:
     """The names of the sheets. Empty for anything that is not a readable workbook."""
     try:
@@ -48,7 +63,7 @@ def sheet_names(path: Path) -> tuple[str, ...]:
         return ()
 
 
-def _open(path: Path) -> tuple["CalamineWorkbook", dict[str, str]]:
+def _open(path: WorkbookFile) -> tuple["CalamineWorkbook", dict[str, str]]:
     """The workbook and its worksheets, hidden ones last, each with its part if the file is xlsx."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -92,7 +107,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
     return max(tables, key=lambda table: table.rows)
 
 
-def sheet_rows(path: Path, wanted: str | None, progress: Progress) -> Iterator[Iterator[Row]]:
+def sheet_rows(path: WorkbookFile, wanted: str | None, progress: Progress) -> Iterator[Iterator[Row]]:
     """The cells' texts of each sheet in turn, or of the wanted one."""
     name, (book, sheets) = path.name, _open(path)
     for sheet in list(sheets) if wanted is None else [_sheet_called(wanted, list(sheets), name)]:
@@ -102,7 +117,7 @@ def sheet_rows(path: Path, wanted: str | None, progress: Progress) -> Iterator[I
             yield _shown(grid, name, _digits(path, sheet, sheets[sheet]))
 
 
-def _digits(path: Path, sheet: str, part: str) -> Digits:
+def _digits(path: WorkbookFile, sheet: str, part: str) -> Digits:
     """The formats of an .xls file are not read."""
     with _refusing(path.name), path.open("rb") as file:
         return digits_shown(ZipFile(file), sheet, part) if file.peek(4).startswith(_ZIP) else {}
@@ -120,7 +135,7 @@ def _shown(grid: "CalamineSheet", name: str, digits: Digits) -> Iterator[Row]:
 
 
 def _loaded(
-    book: "CalamineWorkbook", path: Path, sheet: str, part: str, progress: Progress
+    book: "CalamineWorkbook", path: WorkbookFile, sheet: str, part: str, progress: Progress
 ) -> "CalamineSheet":
     if part:
         for share in _refusing_each(_check_sheet(path, sheet, part), path.name):
@@ -197,7 +212,7 @@ def _refusing_each(items: Iterator[Item], name: str) -> Iterator[Item]:
         yield from items
 
 
-def _check_archive(path: Path) -> dict[str, str]:
+def _check_archive(path: WorkbookFile) -> dict[str, str]:
     """Looks inside before calamine does, which ends the process if it runs out of memory.
 
     Returns the part that holds each sheet of an xlsx file, and nothing for an OpenDocument file.
@@ -223,7 +238,7 @@ def _check_archive(path: Path) -> dict[str, str]:
         return sheets
 
 
-def _check_sheet(path: Path, sheet: str, part: str) -> Iterator[float]:
+def _check_sheet(path: WorkbookFile, sheet: str, part: str) -> Iterator[float]:
     """Yields the share checked. The size that a sheet declares is often wrong, so its cells are looked at."""
     rows = columns = cells = 0
     xml, uncalculated = b"", set[int]()
