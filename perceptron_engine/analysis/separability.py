@@ -223,13 +223,24 @@ def _checked_overlap(corners: Corners, keys: list[int], progress: Progress) -> O
 
 
 class BoundReason(Reason):
+    FIXED_BIAS = (
+        "The proofs and the count of labellings are about a b that is learnt, or is 0. "
+        "They do not apply to a fixed bias."
+    )
     OVERLAP = "The theorem needs separable data. Here no γ above 0 exists, so nothing limits the updates."
     UNDETERMINED = "The theorem needs separable data, and that could not be decided here."
     START = "The proof starts from zero weights, and this run does not."
     RATE = "The proof needs the same rate in every correction, and this run's rate varies."
 
 
+def why_no_verdict(settings: Learner) -> Reason | None:
+    """Points that a free b separates may have no line with a fixed one."""
+    return BoundReason.FIXED_BIAS if settings.fixed_bias else None
+
+
 def why_no_bound(verdict: Verdict, settings: Learner) -> Reason | None:
+    if reason := why_no_verdict(settings):
+        return reason
     if isinstance(verdict, Overlap):
         return BoundReason.OVERLAP
     if not isinstance(verdict, Separable):

@@ -174,7 +174,7 @@ def constraints(frame: Frame, axes: list[int]) -> Floats:
     """
     samples, others = frame.samples, as_floats(frame.weights)
     others[axes] = 0
-    inputs = [samples.x[:, axis] if axis < samples.features else frame.settings.bias for axis in axes]
+    inputs = [samples.x[:, axis] if axis < samples.features else frame.settings.has_bias for axis in axes]
     rest = (samples.x @ others[:-1] + others[-1]) * samples.y - float(frame.settings.threshold)
     return np.array([rest, inputs[0] * samples.y, inputs[1] * samples.y]).T
 
@@ -210,7 +210,7 @@ def half_spaces(samples: Samples, settings: Settings, indices: slice = slice(Non
     rows = np.ones((len(y), 4))
     rows[:, : samples.features] = x
     rows *= y[:, None]
-    rows[:, 3] = -float(settings.threshold)
+    rows[:, 3] = y * float(settings.fixed_bias or 0) - float(settings.threshold)
     return rows
 
 

@@ -157,6 +157,12 @@ def split_list(text: str) -> list[str]:
     return items
 
 
+def split_point(text: str) -> list[str]:
+    """As `split_list`, where brackets may close before the end: "(3, 3), +1" or "([3 3]ᵀ; -1)"."""
+    pieces = re.split(r"[()\[\]]", _TRANSPOSE.sub("", _tightened(text)))
+    return [item for piece in pieces for item in split_list(piece.strip(",;:、 "))]
+
+
 def parse_numbers(text: str) -> tuple[Fraction, ...]:
     return tuple(map(parse_number, split_list(text)))
 

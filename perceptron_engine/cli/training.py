@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from perceptron_engine.analysis.labellings import MOST_POINTS, count_labellings
-from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, analyse
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, analyse, why_no_verdict
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.log_text import LogFormat, log_text
@@ -163,7 +163,7 @@ class AnalyseReason(Reason):
 
 def _add_analyse_options(parser: argparse.ArgumentParser) -> None:
     add_source_options(parser)
-    add_parameters(parser, ("lift", "hidden", "bias"))
+    add_parameters(parser, ("lift", "hidden", "bias", "fixed_bias"))
     parser.add_argument(
         "--labellings",
         action="store_true",
@@ -218,6 +218,8 @@ def _labellings(source: Source) -> Answer:
 
 def _analyse(options: argparse.Namespace) -> Answer:
     source = read_source(options)
+    if reason := why_no_verdict(source.settings):
+        raise Refusal(reason)
     if options.labellings:
         return _labellings(source)
     if source.dataset.has_several_classes:

@@ -100,7 +100,7 @@ class DataReason(Reason):
         "The fractions need a common denominator of more than 1,000 digits. Write some of them as decimals."
     )
     NO_POINTS = "There are no points to train on."
-    ONE_CLASS = "All the points are in one class. Training needs both."
+    ONE_CLASS = "All the points are in one class, so there is nothing to separate."
     SEVERAL_CLASSES = (
         "There are {count} classes, and this needs two. Use the learner “Several classes”, or choose two."
     )
@@ -282,16 +282,26 @@ class Dataset:
     def label_of(self, class_number: int) -> int:
         return int(class_number) if self.has_several_classes else 1 - 2 * int(class_number)
 
-    def require_both_classes(self) -> None:
+    @property
+    def is_of_one_class(self) -> bool:
+        return bool(len(self) and self.labels.min() == self.labels.max())
+
+    def require_at_most_two_classes(self) -> None:
+        """And at least one point."""
         if self.has_several_classes:
             raise Refusal(DataReason.SEVERAL_CLASSES, count=self.class_count)
+        if not len(self):
+            raise Refusal(DataReason.NO_POINTS)
+
+    def require_both_classes(self) -> None:
+        self.require_at_most_two_classes()
         self.require_classes()
 
     def require_classes(self) -> None:
         """Refuses unless there are points of two different classes."""
         if not len(self):
             raise Refusal(DataReason.NO_POINTS)
-        if self.labels.min() == self.labels.max():
+        if self.is_of_one_class:
             raise Refusal(DataReason.ONE_CLASS)
 
     def coordinate(self, index: int, feature: int) -> Fraction:

@@ -16,7 +16,7 @@ from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
 from .practice import Attempt
-from .renumbering import without_held_rows, without_rows
+from .renumbering import with_new_rows, without_held_rows, without_rows
 from .view import Layer, ViewReason, ViewState
 
 Text = dict[str, str]
@@ -105,6 +105,10 @@ class Board(Record, frozen=True, kw_only=True):
         Other training points or another rule start practice afresh.
         """
         dataset, settings = changes.get("dataset", self.dataset), changes.get("settings", self.settings)
+        if len(dataset) > len(self.dataset):
+            rival = changes.get("rival", self.rival)
+            changes["settings"] = with_new_rows(settings, len(dataset))
+            changes["rival"] = rival and with_new_rows(rival, len(dataset))
         if self.practice and not self._poses(dataset, settings):
             changes.setdefault("practice", self.practice.afresh() if self.practice.is_on else None)
         if "dataset" in changes or "test" in changes:

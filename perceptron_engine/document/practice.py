@@ -33,6 +33,8 @@ class Attempt(Record, frozen=True, kw_only=True):
     """What stands in the fields."""
     wrong: tuple[str, ...] = ()
     """The last wrong answer to this question."""
+    is_wrong_again: bool = False
+    """That was not the first."""
     is_shown: bool = False
     """This question was skipped, and its working is on show."""
     is_praised: bool = False
@@ -67,7 +69,10 @@ class Attempt(Record, frozen=True, kw_only=True):
         return self if self.wrong else self.but(steps=self.steps + 1, right=self.right + 1)
 
     def after_wrong(self, texts: tuple[str, ...], kind: Kind) -> Self:
-        tried, name = self.but(wrong=texts, is_praised=False), kind.name.lower()
+        tried, name = (
+            self.but(wrong=texts, is_wrong_again=bool(self.wrong), is_praised=False),
+            kind.name.lower(),
+        )
         if self.wrong:
             return tried
         return tried.but(steps=self.steps + 1, errors=self.errors | {name: self.errors.get(name, 0) + 1})
@@ -78,7 +83,9 @@ class Attempt(Record, frozen=True, kw_only=True):
 
     def moved_on(self, questions: int, visits: int) -> Self:
         """At the next question, given how many this visit has, and how many visits the run has."""
-        moved = self.but(typed=(), wrong=(), is_shown=False, is_praised=not self.is_shown)
+        moved = self.but(
+            typed=(), wrong=(), is_wrong_again=False, is_shown=False, is_praised=not self.is_shown
+        )
         if self.question + 1 < questions:
             return moved.but(question=self.question + 1)
         return moved.but(visit=self.visit + 1, question=0, is_finished=self.visit >= visits)

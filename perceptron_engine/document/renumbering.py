@@ -29,6 +29,13 @@ def without_rows(settings: Learner, indices: list[int], count: int) -> Learner:
     return alpha_for_rows(settings, (row for row in range(count) if row not in gone))
 
 
+def with_new_rows(settings: Learner, count: int) -> Learner:
+    """Now that there are `count` rows. An order that repeats visits the new ones last."""
+    if not settings.repeat:
+        return settings
+    return settings.but(listed=(*settings.listed, *range(max(settings.listed) + 1, count + 1)))
+
+
 def without_held_rows(settings: Learner, indices: list[int]) -> Learner:
     """After these test points are removed."""
     gone = set(indices)

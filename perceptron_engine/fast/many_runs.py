@@ -56,7 +56,7 @@ class ManyRuns:
 
     def __init__(self, kind: type[LineLoop], settings: Learner, first: Samples) -> None:
         self._loop, self._order, self._count = kind.loop.function, settings.order, len(first)
-        self._switches, self._bias = loop_switches(settings, kind.variant), float(settings.bias)
+        self._switches, self._bias = loop_switches(settings, kind.variant), float(settings.has_bias)
         self._steps = *settings.rounded_steps, float(settings.threshold)
         (start,) = settings.start_units(first)
         self._start, self._denominator = as_floats(start), settings_denominator(settings, [start])

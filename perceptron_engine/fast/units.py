@@ -119,7 +119,7 @@ class UnitLoop(Accelerator):
             (
                 *settings.rounded_steps,
                 float(settings.threshold),
-                max(samples.largest, float(settings.bias)),
+                max(samples.largest, float(settings.has_bias)),
                 1 / (history.denominator * samples.decimals.denominator),
             ),
             ledger.points,

@@ -409,7 +409,8 @@ def _order(settings: Settings) -> str:
     if settings.order.is_random:
         return "shuffled()"
     if settings.order is Order.LISTED:
-        return f"{[number - 1 for number in settings.listed]} if epoch == 0 else range(len(data))"
+        listed = [number - 1 for number in settings.listed]
+        return f"{listed}" if settings.repeat else f"{listed} if epoch == 0 else range(len(data))"
     return "range(len(data))"
 
 

@@ -17,13 +17,14 @@ UNNAMED = ("listed", "notation", "held_listed", "held_alpha")
 
 
 def parameters() -> dict[str, Declared]:
-    """Those of every learner, by key."""
-    return {
+    """Those of every learner, by key. Lessons that say `threshold` mean the margin, in any book."""
+    found = {
         key_of(name): each
         for kind in LEARNERS.values()
         for name, each in declared(kind).items()
         if name not in UNNAMED
     }
+    return found | {"margin": found["threshold"]}
 
 
 def rule_keys() -> list[str]:
@@ -58,6 +59,8 @@ def with_rule(settings: Learner, entries: Entries, dataset: Dataset) -> Learner:
     for key in _switches():
         if f"no-{key}" in entries:
             given[parameters()[key].name] = not typed(entries[f"no-{key}"], bool)
+    if "threshold" in given:
+        given["margin"] = given.pop("threshold")
     options = {name: value for name, value in given.items() if name in all_options()}
     for key, known in (("learner", LEARNERS), ("book", Book)):
         if key in entries:

@@ -162,7 +162,8 @@ def _learner_of(settings: Learner) -> Values:
 
 def _options_of(settings: Learner) -> Values:
     order = settings.listed if settings.order is Order.LISTED else settings.order
-    return _only(settings, parameters()) | {"order": written(order)}
+    values = _only(settings, parameters()) | {"order": written(order), "bias": written(settings.has_bias)}
+    return {"margin" if key == "threshold" else key: value for key, value in values.items()}
 
 
 def _rival(setup: Setup) -> Values:

@@ -66,7 +66,10 @@ def sure_mistakes(history: UnitHistory) -> Iterator[list[int]]:
     if samples.features == 2 and is_worthwhile and _PLANE_COUNTER.is_compiled:
         count = _PLANE_COUNTER.function
     margins = _BLOCK_MARGINS if count is _count_by_matrix else _COMPILED_BLOCK_MARGINS
-    size, largest = max(1, min(_MOST_IN_BLOCK, margins // len(samples))), max(samples.largest, settings.bias)
+    size, largest = (
+        max(1, min(_MOST_IN_BLOCK, margins // len(samples))),
+        max(samples.largest, settings.has_bias),
+    )
     weights, drift = None, 0.0
     for first in range(0, corrections, size):
         path, more_drift = history.rounded_path(first, min(first + size, corrections), weights)

@@ -120,7 +120,7 @@ class CycleSearch:
         self.marks = np.empty((EPOCHS_SEARCHED + 1 if applies else 0, 2))
         """A `Mark` for each epoch count. A compiled loop fills in its own."""
         # A listed first epoch differs from the rest, so coming back to the start repeats nothing.
-        self._first = int(settings.order is Order.LISTED)
+        self._first = int(settings.order is Order.LISTED and not settings.repeat)
         self._searched = 0
         self._fingerprints: dict[int, Hashable] = {}
         self.note()

@@ -101,6 +101,7 @@ class Runner:
         start = None
         if self._varies_start:
             start = random_start(seed, samples.features, settings.bias) / START_STEPS, START_STEPS
+            start[0][-1] += float(settings.fixed_bias or 0)
         ended = self._many.run(samples, seed, start, points.places)
         return self._judged(ended, points, ended.stop is Stop.CONVERGED) if ended else None
 

@@ -12,11 +12,11 @@ _LARGEST_RATE = 10**15
 
 
 class AbsoluteReason(Reason):
-    THRESHOLD = "Absolute correction only just crosses the line, so it takes no threshold."
+    THRESHOLD = "Absolute correction only just crosses the line, so it takes no margin."
     FORM = "Absolute correction works on one point at a time, in the primal form."
     ZERO_POINT = (
-        "Point {point} is at the origin and there is no bias, so no step can put it right. "
-        "Move it, or turn the bias on."
+        "Point {point} is at the origin and no bias is learnt, so no step can put it right. "
+        "Move it, or let the bias learn."
     )
     STEP_TOO_LARGE = "Absolute correction would need a step above 1e15 to put point {point} right."
 
@@ -55,4 +55,6 @@ class Absolute(Rule):
 
     @property
     def rate_formula(self) -> str:
+        if self.settings.fixed_bias is not None:
+            return "η(x·x) > |w·x + b|"
         return "η(x·x + 1) > |w·x + b|" if self.notation.has_separate_bias else "η·xᵀx > |wᵀx|"

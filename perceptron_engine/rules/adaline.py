@@ -32,7 +32,7 @@ class LeastMeanSquare(GradientRule):
 
     @property
     def error_formula(self) -> str:
-        score = f"({self.notation.score})" if self.notation.has_separate_bias else self.notation.score
+        score = f"({self.notation.score})" if self.notation.adds_bias else self.notation.score
         return f"{self.notation.sign} − {score}"
 
     def losses(self, margins: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from perceptron_engine.base.linear import Tie, Vector, Weights
 from perceptron_engine.base.reasons import Reason, Refusal, translatable
@@ -30,7 +30,8 @@ SCHEMES: dict[str, type[ClassesRule]] = {rule.name: rule for rule in (Argmax, On
 
 class ClassesReason(Reason):
     NO_VOTE = "A vote counts the signs of one score, and here each class has its own. Average instead."
-    NO_THRESHOLD = "This scheme compares the scores with each other, so it takes no threshold."
+    NO_THRESHOLD = "This scheme compares the scores with each other, so it takes no margin."
+    NO_FIXED_BIAS = "This scheme compares the scores with each other, so one fixed b for all changes nothing."
     START_ROWS = (
         "The start w needs {features} numbers for all the classes alike, "
         "or {all} for {classes} classes one after another, not {given}."
@@ -63,7 +64,7 @@ _DOUBLED = replace(DOUBLED, applies=_tests_each_unit)
 
 
 class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
-    """A book's tie, threshold and doubled step apply only where each unit is tested alone."""
+    """A book's tie, margin and doubled step apply only where each unit is tested alone."""
 
     title: ClassVar[str] = translatable("Several classes")
     chosen_by: ClassVar[str] = "multiclass"
@@ -82,6 +83,8 @@ class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
         require_no_negative_threshold(self.threshold)
         if self.threshold and not self.rule.trains_each_line:
             raise Refusal(ClassesReason.NO_THRESHOLD, "threshold")
+        if self.fixed_bias is not None and not self.rule.trains_each_line:
+            raise Refusal(ClassesReason.NO_FIXED_BIAS, "fixed_bias")
         if any(self.biases) and not self.bias:
             raise Refusal(SettingsReason.START_WITHOUT_BIAS, "biases")
         if self.biases and self.b0:
@@ -139,6 +142,9 @@ class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
             settings = settings.but(biases=biases)
         return settings
 
+    def bias_fixed_at(self, b: Fraction | None) -> dict[str, Any]:
+        return super().bias_fixed_at(b) | ({} if b is None else {"biases": ()})
+
     def starts_by_class(self, dataset: Dataset) -> bool:
         return bool(self.biases) or len(self.w0_rows(dataset)) > 1
 
@@ -168,4 +174,6 @@ class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
         if len(self.biases) not in (0, classes):
             raise Refusal(ClassesReason.START_BIASES, "biases", classes=classes, given=len(self.biases))
         zeros = (Fraction(0),) * (total - len(rows[0]))
-        return [Weights(w + zeros, b) for w, b in zip(rows, self.biases or [self.b0] * classes, strict=True)]
+        return [
+            Weights(w + zeros, b) for w, b in zip(rows, self.biases or [self.start_b] * classes, strict=True)
+        ]

@@ -36,6 +36,7 @@ class KernelKind(StrEnum):
 
 class KernelReason(Reason):
     NO_START_W = "With a kernel there is no w, and b follows from α. Type a start α in the Dual tab."
+    NO_FIXED_BIAS = "With a kernel b follows from α, so it cannot be fixed."
     NO_LIFT = "The kernel takes the place of added features and hidden units."
     NO_BOUND = "The margin and R shown here belong to a line, not to the kernel’s feature space."
 
@@ -119,6 +120,8 @@ class KernelPerceptron(Learner, frozen=True, kw_only=True, tag="kernel"):
         require_no_negative_threshold(self.threshold)
         if any(self.w0) or self.b0:
             raise Refusal(KernelReason.NO_START_W, "w0" if any(self.w0) else "b0")
+        if self.fixed_bias is not None:
+            raise Refusal(KernelReason.NO_FIXED_BIAS, "fixed_bias")
         if self.lift is not Lift.NONE:
             raise Refusal(KernelReason.NO_LIFT, "lift")
         require_no_negative_alpha(self.alpha0)

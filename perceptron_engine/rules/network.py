@@ -76,6 +76,7 @@ class Backpropagation(NetworkRule):
 class NetworkReason(Reason):
     NO_LIFT = "A network learns its own hidden units, in the place of added features."
     NO_AVERAGE = "The mean of a network’s weights need not behave like any of them, so it keeps no average."
+    NO_FIXED_BIAS = "Every unit of a network learns its bias. Type a threshold θ as the start b = −θ."
     NEEDS_BIAS = "Every unit of a network has a bias."
     NO_BOUND = "The proof is about one line. A network has no such guarantee, and can get stuck."
     UNITS = "A network takes 1 to 64 hidden units, each with {count} numbers: its weights, then its bias."
@@ -117,6 +118,8 @@ class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
             raise Refusal(NetworkReason.NO_LIFT, "lift")
         if self.average:
             raise Refusal(NetworkReason.NO_AVERAGE, "average")
+        if self.fixed_bias is not None:
+            raise Refusal(NetworkReason.NO_FIXED_BIAS, "fixed_bias")
         if not self.bias:
             raise Refusal(NetworkReason.NEEDS_BIAS, "bias")
         super().check()
@@ -167,9 +170,7 @@ class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
             raise Refusal(NetworkReason.OUTPUT_LENGTH, "w0", units=count, given=len(self.w0))
 
     def samples_of(self, dataset: Dataset) -> Samples:
-        """One point is enough, as in the books' worked steps."""
-        if not len(dataset) or dataset.has_several_classes:
-            dataset.require_both_classes()
+        dataset.require_at_most_two_classes()
         return Samples(dataset)
 
     def epoch_limit(self, points: int, features: int) -> int:

@@ -20,8 +20,9 @@ _FORMS = {Form.PRIMAL: Primal, Form.DUAL: Dual, Form.BATCH: Batch}
 
 class PerceptronReason(Reason):
     DUAL_START = "The dual form builds w from the points alone, so it starts from zero."
+    DUAL_FIXED_BIAS = "The dual form builds b from the points alone, so b cannot be fixed."
     THRESHOLD_IN_PROOF = (
-        "The proof needs every corrected point to have a margin of at most 0. A threshold breaks that."
+        "The proof corrects only points with y × score ≤ 0, and a margin corrects others too."
     )
     BATCH_IN_PROOF = "The proof adds one point at a time, and the batch rule adds many."
     BATCH_PICK = "The batch rule corrects all the mistakes at once, so there is nothing to pick."
@@ -65,6 +66,8 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
         require_no_negative_alpha(self.alpha0)
         if self.alpha0 and self.form is not Form.DUAL:
             raise Refusal(AlphaReason.NOT_DUAL, "alpha0")
+        if self.form is Form.DUAL and self.fixed_bias is not None:
+            raise Refusal(PerceptronReason.DUAL_FIXED_BIAS, "fixed_bias")
         if self.form is Form.DUAL and (any(self.w0) or self.b0):
             raise Refusal(PerceptronReason.DUAL_START, "w0" if any(self.w0) else "b0")
         super().check()

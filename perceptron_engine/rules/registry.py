@@ -2,6 +2,7 @@
 
 from abc import ABC
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -56,6 +57,14 @@ class OptionReason(Reason):
     UNKNOWN = "There is no such option. The options are: {options}."
     NOT_TAKEN = "This option does not apply to {learner}."
     TWO_CLASSES_ONLY = "It separates two classes only."
+    WHICH_THRESHOLD = (
+        "Books mean two things by a threshold. If the unit fires when w·x reaches θ = 0.2, give "
+        "--fixed-bias=-0.2 (in Python, fixed_bias=-0.2). If y × score must pass 0.2, give "
+        "--margin=0.2 (margin=0.2). Only Fausett’s book takes this option, for its margin."
+    )
+    TWO_MARGINS = "This is Fausett’s name for the margin, so give only one of the two."
+    FIXED_AND_NONE = "Give a fixed bias or no bias, but not both."
+    NOTHING_TO_REPEAT = "Only a listed order repeats. Give the order as points, like 4,3,2,1."
     NO_ORDER = (
         "“{text}” is no order. Use cyclic, first-mistake, shuffle, random-mistake or points like 3,3,2."
     )
@@ -68,7 +77,9 @@ def all_options() -> dict[str, Declared]:
         for name, each in declared(kind).items():
             if each.parameter.help:
                 options.setdefault(name, each)
-    return options
+    margin = options["threshold"]
+    fausetts = margin.parameter.but(help="with --book fausett: that book's name for --margin")
+    return options | {"margin": margin, "threshold": replace(margin, parameter=fausetts)}
 
 
 def usual_kind(dataset: Dataset) -> type[Learner]:
@@ -104,10 +115,13 @@ def switched(settings: Learner, kind: type[Learner]) -> Learner:
     shared = declared(type(settings)).keys() & declared(kind).keys() - {"eta", "eta_final"}
     if settings.learns_hidden_units != kind.learns_hidden_units:  # These mean something else in a network.
         shared -= {"w0", "b0", "hidden", "hidden_seed", "max_epochs"}
+    if settings.fixed_bias is not None:  # A learner that cannot keep it learns b.
+        shared -= {"bias", "fixed_bias"}
     for name in ("listed", "lift", *declared(kind)):  # These come first, as other values need them.
         if name in shared and (value := getattr(settings, name)) != declared(type(settings))[name].default:
             result = result if result.refusal_of(**{name: value}) else result.but(**{name: value})
-    return result
+    fixing = result.bias_fixed_at(settings.fixed_bias)
+    return result if result.refusal_of(**fixing) else result.but(**fixing)
 
 
 def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
@@ -125,10 +139,12 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
         base = base if type(base) is kind else switched(base, kind)
     if "book" in changes:
         base = following(base, chosen(changes.pop("book"), {book.value: book for book in Book}, "book"))
+    if "threshold" in changes:
+        _require_fausetts_margin(base, changes)
     for name in changes:
         if name not in all_options():
             raise Refusal(OptionReason.UNKNOWN, name, options=", ".join(["learner", "book", *all_options()]))
-        if name not in declared(type(base)):
+        if all_options()[name].name not in declared(type(base)):
             raise Refusal(OptionReason.NOT_TAKEN, name, learner=base.title)
     if "alpha0" in changes and "form" in declared(type(base)):
         changes.setdefault("form", Form.DUAL)
@@ -138,7 +154,36 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
         changes |= {"hidden": (), "hidden_seed": None}
     if "order" in changes:
         changes |= _order(changes["order"])
-    return base.but(**changes)
+    if "margin" in changes:
+        changes["threshold"] = changes.pop("margin")
+    try:
+        result = base.but(**changes | _bias(base, changes))
+    except Refusal as refusal:
+        if refusal.field == "threshold" and "threshold" not in options:
+            refusal.field = "margin"
+        raise
+    if changes.get("repeat") and not result.repeat:
+        raise Refusal(OptionReason.NOTHING_TO_REPEAT, "repeat")
+    return result
+
+
+def _require_fausetts_margin(base: Learner, changes: Mapping[str, Any]) -> None:
+    """Most books' threshold is a fixed bias, so to take it for a margin would give a wrong answer."""
+    if "margin" in changes:
+        raise Refusal(OptionReason.TWO_MARGINS, "threshold")
+    if base.notation is not Book.FAUSETT and all_options()["threshold"].checked(changes["threshold"]):
+        raise Refusal(OptionReason.WHICH_THRESHOLD, "threshold")
+
+
+def _bias(base: Learner, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """What else changes with the bias. As an option, `bias` says whether there is one, learnt or fixed."""
+    if changes.get("fixed_bias") is not None:
+        if not changes.get("bias", True):
+            raise Refusal(OptionReason.FIXED_AND_NONE, "fixed_bias")
+        return base.bias_fixed_at(changes["fixed_bias"]) | dict(changes) | {"bias": False}
+    if changes.keys() & {"fixed_bias", "bias"}:
+        return base.bias_fixed_at(None) | dict(changes)
+    return {}
 
 
 def _order(value: Any) -> dict[str, Any]:

@@ -24,6 +24,7 @@ class Symbols:
     label: str = "y"
     output: str = "ŷ"
     rate: str = "η"
+    margin: str = "δ"
     product: str = "w·x"
     augmented: bool = False
     """The bias is the first weight, on a constant input of 1."""
@@ -47,7 +48,7 @@ SYMBOLS = {
     ),
     Book.LIN: Symbols(b="w₀", output="h", product="wᵀx", augmented=True),
     Book.RASCHKA: Symbols(b="w₀", product="wᵀx", point="x⁽{high}⁾", coordinate="x{low}"),
-    Book.FAUSETT: Symbols(label="t", output="y", point="#{plain}", coordinate="x{low}"),
+    Book.FAUSETT: Symbols(label="t", output="y", margin="θ", point="#{plain}", coordinate="x{low}"),
 }
 
 
@@ -103,6 +104,9 @@ class Notation:
             self.symbols = Symbols(x=own.x, point=own.point, coordinate=own.coordinate, product="w·h")
         self.is_augmented = self.symbols.augmented and settings.bias
         self.has_separate_bias = settings.bias and not self.is_augmented
+        """b learns, and is written apart from w."""
+        self.adds_bias = settings.has_bias and not self.is_augmented
+        """The score ends in + b, learnt or fixed."""
         self.tests_margin = settings.tie == "mistake" or settings.threshold != 0
         """The test is on y × score. Otherwise the score gives an output, which is compared with y."""
 
@@ -156,7 +160,7 @@ class Notation:
     @property
     def score(self) -> str:
         product = self.symbols.product
-        return f"{product} + {self.symbols.b}" if self.has_separate_bias else product
+        return f"{product} + {self.symbols.b}" if self.adds_bias else product
 
     @property
     def signed_label(self) -> str:
@@ -204,7 +208,7 @@ CONVENTIONS = {
 
 
 def following(settings: AnySettings, book: Book) -> AnySettings:
-    """With those of the book's conventions that the learner has. Only Fausett has a threshold."""
+    """With those of the book's conventions that the learner has. Only Fausett has a margin."""
     threshold = settings.threshold if book is Book.FAUSETT else Fraction(0)
     conventions = {"notation": book, "threshold": threshold, **CONVENTIONS[book]._asdict()}
     return settings.but(**{name: conventions[name] for name in conventions.keys() & declared(type(settings))})

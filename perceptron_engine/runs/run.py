@@ -136,8 +136,8 @@ class Learner(Settings, frozen=True, kw_only=True):
         return self
 
     def samples_of(self, dataset: Dataset) -> Samples:
-        """The points with their added features, if they can be trained on."""
-        dataset.require_both_classes()
+        """The points with their added features, if they can be trained on. One point is enough."""
+        dataset.require_at_most_two_classes()
         return Samples(dataset, self.lift, self.hidden)
 
     def check_start(self, dataset: Dataset) -> None:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
@@ -21,9 +21,9 @@ TIE = Parameter(
     },
 )
 THRESHOLD = Parameter(
-    translatable("Threshold θ"),
+    translatable("Margin"),
     Section.BOOK_RULE,
-    help="θ: a mistake when y × score ≤ θ (default: 0)",
+    help="a point is a mistake until y × score passes this (default: 0)",
     example=2,
 )
 DOUBLED = Parameter(translatable("Correction"), Section.BOOK_RULE, choices={False: "ηyx", True: "2ηyx"})
@@ -33,7 +33,7 @@ _SMALLEST_RATE = Fraction(1, 10**50)
 
 
 class ThresholdReason(Reason):
-    NEGATIVE = "The threshold θ cannot be below 0."
+    NEGATIVE = "The margin cannot be below 0."
 
 
 def require_no_negative_threshold(threshold: Fraction) -> None:
@@ -78,9 +78,14 @@ class SettingsReason(Reason):
     OWN_RATE = "This rule sets its own step, so it takes no rate."
     START_LENGTH = "The start w needs one number for each feature: {features}, not {given}."
     START_WITHOUT_BIAS = "Without a bias, b stays 0."
+    TWO_BIASES = "b is fixed, so it has no start of its own and does not learn."
     UNITS_UNUSED = "Hidden units need the lift “hidden”."
     EMPTY_LIST = "List the points to visit, like 1, 3, 3."
     NO_SUCH_POINT = "The order names point {point}, but the points run from 1 to {count}."
+    REPEAT_TWICE = "An order that repeats must name each point once, and this one names point {point} again."
+    REPEAT_LEAVES_OUT = (
+        "An order that repeats must name each point once, and this one leaves out point {point}."
+    )
     TWO_LIMITS = "A fixed number of passes takes the place of the epoch limit."
     BATCH_ORDER = "The batch rule tests all the points at once, so it has no order."
 
@@ -131,6 +136,12 @@ _ORDER = Parameter(
 _LISTED = Parameter(
     translatable("Points"), Section.ORDER, applies=lambda settings: settings.order is Order.LISTED
 )
+_REPEAT = Parameter(
+    translatable("Repeat this order in every epoch"),
+    Section.ORDER,
+    help="use the points of --order in every epoch, and not only in the first; name each point once",
+    applies=lambda settings: settings.order is Order.LISTED,
+)
 SEED = Parameter(
     translatable("Seed"),
     Section.ORDER,
@@ -169,7 +180,19 @@ _START_B = Parameter(
     example=1,
     applies=lambda settings: settings.bias,
 )
-_BIAS = Parameter(translatable("Use a bias"), Section.START, help="keep b at 0")
+_BIAS = Parameter(
+    translatable("Use a bias"),
+    Section.START,
+    help="keep b at 0",
+    applies=lambda settings: settings.fixed_bias is None,
+)
+# Fausett's θ is the margin, so under that book only a value that is already set shows this field.
+_FIXED_BIAS = Parameter(
+    translatable("Fixed bias b"),
+    Section.FORM,
+    help="keep b at this value; for a book's firing threshold θ, give −θ",
+    applies=lambda settings: settings.fixed_bias is not None or settings.notation is not Book.FAUSETT,
+)
 _LIMIT = Parameter(
     translatable("Epoch limit"),
     Section.LIMIT,
@@ -207,9 +230,14 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     """Empty for zeros."""
     b0: Annotated[Fraction, _START_B] = Fraction(0)
     bias: Annotated[bool, _BIAS] = True
+    """Whether b learns. Otherwise it stays at `fixed_bias`, or at 0."""
+    fixed_bias: Annotated[Fraction | None, _FIXED_BIAS] = None
+    """A unit then fires at the threshold −b."""
     order: Annotated[Order, _ORDER] = Order.CYCLIC
     listed: Annotated[tuple[int, ...], _LISTED] = ()
     """The first epoch's visits under `Order.LISTED`, counting from 1."""
+    repeat: Annotated[bool, _REPEAT] = False
+    """Every epoch takes the listed order. Any other order turns this off."""
     held_listed: Annotated[tuple[int, ...], Parameter()] = ()
     """`listed` as it was with the held-out points in it: each by its number among those, and 0 for others."""
     held_alpha: Annotated[Vector, Parameter()] = ()
@@ -234,6 +262,8 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
         for name, parameter in declared(type(self)).items():
             if (value := getattr(self, name)) is not parameter.default:
                 msgspec.structs.force_setattr(self, name, parameter.checked(value))
+        if self.order is not Order.LISTED:
+            msgspec.structs.force_setattr(self, "repeat", False)
         self.check()
 
     def check(self) -> None:
@@ -243,6 +273,8 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
                 raise Refusal(SettingsReason.RATE_NOT_POSITIVE, field)
         if self.chooses_its_rate and (self.eta != 1 or self.rate_varies):
             raise Refusal(SettingsReason.OWN_RATE, "eta")
+        if self.fixed_bias is not None and (self.bias or self.b0):
+            raise Refusal(SettingsReason.TWO_BIASES, "b0" if self.b0 else "fixed_bias")
         if self.b0 and not self.bias:
             raise Refusal(SettingsReason.START_WITHOUT_BIAS, "b0")
         if self.passes and self.max_epochs:
@@ -264,8 +296,27 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
 
     @property
     def threshold(self) -> Fraction:
-        """θ: the margin that a point must pass to count as correct."""
+        """θ, which y × score must pass for a point to count as correct. Users know it as the margin."""
         return Fraction(0)
+
+    @property
+    def has_bias(self) -> bool:
+        """Whether the score has a b, learnt or fixed."""
+        return self.bias or self.fixed_bias is not None
+
+    @property
+    def start_b(self) -> Fraction:
+        return self.fixed_bias or self.b0
+
+    def bias_fixed_at(self, b: Fraction | None) -> dict[str, Any]:
+        """The changes that fix b. With None, a b that was fixed learns again."""
+        if b is None:
+            return {"fixed_bias": None, "bias": self.has_bias}
+        return {"fixed_bias": b, "bias": False, "b0": Fraction(0)}
+
+    def starting_from(self, start: Weights, **changes: Any) -> Self:
+        """A fixed bias takes the start's b, and stays fixed."""
+        return self.but(w0=start.w, **{"b0" if self.fixed_bias is None else "fixed_bias": start.b}, **changes)
 
     @property
     def alpha0(self) -> Vector:
@@ -293,7 +344,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
 
     @property
     def starts_at_zero(self) -> bool:
-        return not any(self.w0) and not self.b0 and not any(self.alpha0)
+        return not any(self.w0) and not self.start_b and not any(self.alpha0)
 
     @property
     def rate_slope(self) -> Fraction:
@@ -320,7 +371,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
         total = features.count
         if len(self.w0) not in (0, total, total if features.is_hidden else features.given):
             raise Refusal(SettingsReason.START_LENGTH, "w0", given=len(self.w0), features=total)
-        return Weights(self.w0 + (Fraction(0),) * (total - len(self.w0)), self.b0)
+        return Weights(self.w0 + (Fraction(0),) * (total - len(self.w0)), self.start_b)
 
     def epoch_limit(self, points: int, features: int) -> int:
         """By default 1,000 epochs, and fewer where that would take more than a moment."""

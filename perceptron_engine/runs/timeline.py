@@ -91,6 +91,14 @@ def _shuffled_block(seed: int, count: int, first: int, epochs: int) -> Scans:
     return Scans(first, first + epochs, random.permutations(epochs, count))
 
 
+def _require_each_once(listed: tuple[int, ...], count: int) -> None:
+    times = np.bincount(listed, minlength=count + 1)[1:]
+    if times.max() > 1:
+        raise Refusal(SettingsReason.REPEAT_TWICE, "repeat", point=int(times.argmax()) + 1)
+    if times.min() < 1:
+        raise Refusal(SettingsReason.REPEAT_LEAVES_OUT, "repeat", point=int(times.argmin()) + 1)
+
+
 class Schedule:
     def __init__(self, settings: Settings, count: int) -> None:
         self._settings, self._count = settings, count
@@ -98,7 +106,9 @@ class Schedule:
         for point in self._listed:
             if not 1 <= point <= count:
                 raise Refusal(SettingsReason.NO_SUCH_POINT, "listed", point=point, count=count)
-        self._first = Scans(0, 1, np.array([self._listed], np.int32) - 1)
+        if settings.repeat:
+            _require_each_once(self._listed, count)
+        self._first = Scans(0, MAX_EPOCHS if settings.repeat else 1, np.array([self._listed], np.int32) - 1)
         self._cyclic = Scans(0, MAX_EPOCHS, np.arange(count, dtype=np.int32)[np.newaxis])
 
     def scans(self, epoch: int) -> Scans:
@@ -108,7 +118,7 @@ class Schedule:
             few = _FIRST_VISITS // self._count
             first, epochs = (0, few) if epoch < few else (epoch - (epoch - few) % epochs, epochs)
             return _shuffled_block(self._settings.seed, self._count, first, epochs)
-        return self._first if self._listed and epoch == 0 else self._cyclic
+        return self._first if self._listed and epoch < self._first.end else self._cyclic
 
     def scan(self, epoch: int) -> NDArray[np.int32]:
         first, _, rows = self.scans(epoch)

@@ -49,13 +49,16 @@ def with_pick(frame: AnyFrame, index: int) -> Learner:
     if frame.updates >= _MOST_PICKS:
         raise Refusal(PickReason.TOO_LATE)
     so_far = [int(run.visited(visit)[0]) + 1 for visit in run.update_visits[: frame.updates].tolist()]
-    return settings.but(order=Order.LISTED, listed=(*so_far, index + 1))
+    return settings.but(order=Order.LISTED, listed=(*so_far, index + 1), repeat=False)
 
 
 def with_start_line(settings: Learner, plane: Plane, first: Place, second: Place) -> Learner:
+    """A fixed b stays, and so decides the scale and the sides. Its line cannot pass through the origin."""
     line = line_through(plane, first, second)
-    if line is None:
+    if line is None or (settings.fixed_bias and not line.b):
         return settings
+    if settings.fixed_bias:
+        return settings.but(w0=tuple(value * settings.fixed_bias / line.b for value in line.w))
     return settings.but(w0=line.w, b0=line.b if settings.bias else Fraction(0))
 
 

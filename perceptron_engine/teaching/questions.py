@@ -125,6 +125,8 @@ class Fault(NamedTuple):
     slip: AnySlip
     field: int
     """The first that is wrong."""
+    entry: int = 0
+    """The first of its numbers that is wrong."""
 
 
 def read_field(question: Question, place: int, text: str) -> Vector:
@@ -173,6 +175,9 @@ def fault_in(question: Question, answer: Answer) -> Fault | None:
     if not wrong:
         return None
     first, given = question.fields[wrong[0]], answer[wrong[0]]
+    entry = next(
+        (at for at, pair in enumerate(zip(given, first.answer, strict=False)) if pair[0] != pair[1]), 0
+    )
     if len(given) == len(first.answer) and are_rounded(given, first.answer):
-        return Fault(Slip.ROUNDED, wrong[0])
-    return Fault(question.slips.get(answer) or first.slips.get(given) or first.otherwise, wrong[0])
+        return Fault(Slip.ROUNDED, wrong[0], entry)
+    return Fault(question.slips.get(answer) or first.slips.get(given) or first.otherwise, wrong[0], entry)

@@ -42,7 +42,7 @@ class Slip(Reason):
     ZERO_ELSEWHERE = "That is another book’s rule. In this one, a score of exactly 0 is right for this class."
     FIRST_WINS = "The largest scores are equal, and then the first of those classes wins."
     EQUAL_COUNTS = "The two scores are equal, and under this rule that counts as a mistake."
-    THRESHOLD = "Being on the correct side is not enough: the score has to pass the threshold θ."
+    THRESHOLD = "Being on the correct side is not enough: the score has to pass the margin."
     BIAS_IN_SCORE = "Was {b} left out of the score?"
     SIGN_IN_TEST = "Check the signs: class {positive} needs a score above 0, and class {negative} one below."
     LARGEST_WINS = "A point is right when its own class has the largest score."
@@ -57,6 +57,7 @@ class Slip(Reason):
     CLASS_BIAS_SIGN = "{b} has moved the wrong way: it rises for the point’s own class, and falls for others."
     BIAS_FORGOTTEN = "The bias has not changed, but {b} must be corrected too."
     NO_BIAS = "This exercise has no bias, so {b} stays 0."
+    FIXED_BIAS = "The bias is fixed in this exercise, so {b} does not change."
     WRONG_START = "The work does not start from the weights that were set."
     WEIGHTS_FORGOTTEN = "{b} is right, but {w} must be corrected too."
     RATE_LEFT_OUT = "The rate is missing: multiply the correction by {rate}."
@@ -103,7 +104,7 @@ _KINDS = {
     ),
     Kind.SCORE: (Slip.BIAS_IN_SCORE,),
     Kind.SIGN: (Slip.WRONG_SIGN, Slip.CLASSES_SWAPPED, Slip.ALPHA_SIGN),
-    Kind.BIAS: (Slip.BIAS_SIGN, Slip.CLASS_BIAS_SIGN, Slip.BIAS_FORGOTTEN, Slip.NO_BIAS),
+    Kind.BIAS: (Slip.BIAS_SIGN, Slip.CLASS_BIAS_SIGN, Slip.BIAS_FORGOTTEN, Slip.NO_BIAS, Slip.FIXED_BIAS),
     Kind.START: (Slip.WRONG_START,),
     Kind.STEP: (
         Slip.RATE_LEFT_OUT,
@@ -215,8 +216,8 @@ def slip_in_correction(
             return slip
     if is_rounded(answer, after):
         return Slip.ROUNDED
-    if not form.settings.bias and any(unit.b for unit in answer):
-        return Slip.NO_BIAS
+    if not form.settings.bias and any(unit.b != form.settings.start_b for unit in answer):
+        return Slip.FIXED_BIAS if form.settings.fixed_bias else Slip.NO_BIAS
     is_w_right = all(given.w == true.w for given, true in zip(answer, after, strict=True))
     return Slip.CHECK_B if is_w_right else Slip.CHECK_W
 
@@ -248,7 +249,7 @@ def _slips(
         return tuple(
             Weights(
                 tuple(old_times * a + w_times * (z - a) for a, z in zip(old.w, new.w, strict=True)),
-                old_times * old.b + b_times * (new.b - old.b),
+                old_times * old.b + b_times * (new.b - old.b) if form.settings.bias else old.b,
             )
             for old, new in zip(before, after, strict=True)
         )

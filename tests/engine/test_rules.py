@@ -19,6 +19,7 @@ from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Dataset, labels_for
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
+from perceptron_engine.document.renumbering import with_new_rows
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.report import Report
 from perceptron_engine.formats.saved import decode, encode
@@ -39,6 +40,7 @@ OPTIONS = [
     {"eta_final": Fraction(1, 70), "eta_epochs": 4},
     {"bias": False},
     {"b0": Fraction(1, 2)},
+    {"bias": False, "fixed_bias": Fraction(-1, 3)},
     {"tie": Tie.NEGATIVE},
     {"tie": Tie.POSITIVE},
     {"threshold": 1},
@@ -47,6 +49,7 @@ OPTIONS = [
     {"order": "first-mistake"},
     {"order": "random-mistake"},
     {"order": "listed", "listed": (2, 1, 2)},
+    {"order": "listed", "listed": (4, 2, 1, 3), "repeat": True},
     {"passes": 5, "max_epochs": None},
 ]
 
@@ -67,7 +70,7 @@ def problem(settings, seed):
     for change in draw.sample(OPTIONS, 3):
         if change.keys() <= declared(type(settings)).keys() and not settings.refusal_of(**change):
             settings = settings.but(**change)
-    return Dataset.of(points, labels, (), tuple("dbca"[:classes])), settings
+    return Dataset.of(points, labels, (), tuple("dbca"[:classes])), with_new_rows(settings, count)
 
 
 def values_of(model):

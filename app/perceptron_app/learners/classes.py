@@ -60,7 +60,7 @@ def _score(notation: Notation) -> str:
     """A class's score as plain text, with the places of its subscript marked."""
     symbols = notation.symbols
     product = symbols.product.replace(symbols.w, symbols.w + SUBSCRIPT)
-    return f"{product} + {symbols.b}{SUBSCRIPT}" if notation.has_separate_bias else product
+    return f"{product} + {symbols.b}{SUBSCRIPT}" if notation.adds_bias else product
 
 
 def argmax(notation: Notation) -> str:

@@ -233,7 +233,9 @@ class _KernelWorking(DualWorking[KernelWeights]):
     def falls_short(self, side: Fraction | int) -> str:
         if side == 0:
             return tr("{point} now scores exactly 0: still a mistake.", point=self.point_name)
-        return tr("{point} is on the correct side, but its score does not pass θ.", point=self.point_name)
+        return tr(
+            "{point} is on the correct side, but its score does not pass the margin.", point=self.point_name
+        )
 
 
 class KernelPresenter(Presenter[KernelWeights]):

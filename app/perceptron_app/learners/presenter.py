@@ -66,7 +66,7 @@ class Presenter(ABC, Generic[W]):
         formula = self.rule.test_formula
         if self.rule.has_sign_test:
             relation = "≤" if settings.tie.is_wrong_for(test.label if test else 1) else "<"
-            formula = f"{self.tested(True)} {relation} {'θ' if settings.threshold else '0'}"
+            formula = f"{self.tested(True)} {relation} {symbols.margin if settings.threshold else '0'}"
         elif test and not formula and not test.output and test.against == NO_UNIT:
             relation = test.relation if test.is_mistake else _OPPOSITE[test.relation]
             formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
@@ -91,6 +91,10 @@ class Presenter(ABC, Generic[W]):
             formula = alpha_correction(self.notation, gain)
         elif self.notation.has_separate_bias:
             formula += f",  {symbols.b} ← {symbols.b} + {gain}"
+        elif self.settings.fixed_bias is not None:
+            return (
+                tr("{formula}, and {b} stays", formula=maths(formula), b=maths(symbols.b)) + self._rate_rule()
+            )
         return maths(formula) + self._rate_rule()
 
     def _rate_rule(self) -> str:

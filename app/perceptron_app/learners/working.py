@@ -92,7 +92,7 @@ class Working(Generic[W]):
         return of_weights(self.written(*weights), self.notation.is_augmented, unit)
 
     def bias_term(self, b: Fraction, unit: int = 0) -> str:
-        return of_weight(self.digits.plus(b), BIAS, unit) if self.settings.bias else ""
+        return of_weight(self.digits.plus(b), BIAS, unit) if self.settings.has_bias else ""
 
     def score_terms(self, unit: int = 0, x: Vector | None = None) -> str:
         """w·x + b with its numbers: for the point under test, unless `x` is given."""
@@ -228,7 +228,9 @@ class Working(Generic[W]):
         point = self.point_name
         if side == 0:
             return tr("{point} is now exactly on the line: still a mistake.", point=point)
-        return tr("{point} is on the correct side, but too close to the line to pass θ.", point=point)
+        return tr(
+            "{point} is on the correct side, but too close to the line to pass the margin.", point=point
+        )
 
     def _zero_weights(self) -> str:
         """Says that the inputs' weights are 0. Where w includes the bias, it names them one by one."""

@@ -1,6 +1,6 @@
 """The settings as the search lists them. Each opens its sheet, and a choice's name also makes the choice."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.words import setting_names
 from perceptron_app.features.train.panels.book_selector import follow_book
 from perceptron_app.features.train.panels.feature_chooser import lift_names
-from perceptron_app.features.train.rule_sheet import applies, on_the_sheet
+from perceptron_app.features.train.rule_sheet import applies, caption_of, on_the_sheet
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
@@ -22,6 +22,11 @@ from perceptron_engine.runs.settings import BOOK_NAMES
 from .commands import Host
 from .page_tabs import page_names
 from .search_entry import Entry, on_page
+
+_OTHER_NAMES = {
+    "fixed_bias": ("fixed bias", "firing threshold", "theta", "固定偏置"),
+    "threshold": ("Fausett θ",),
+}
 
 
 def _focusing(bench: Workbench, page: Page, name: str, is_on_sheet: bool = True) -> Callable[[], None]:
@@ -50,8 +55,8 @@ def _explain_absence(bench: Workbench, name: str) -> None:
 def _rule_settings(host: Host) -> Iterator[Entry]:
     bench, settings, kind = host.bench, host.bench.board.settings, tr("The rule")
 
-    def setting(name: str, choices: dict[Any, str]) -> Iterator[Entry]:
-        yield Entry(name, kind, _focusing(bench, Page.TRAIN, name))
+    def setting(name: str, choices: dict[Any, str], words: Sequence[str] = ()) -> Iterator[Entry]:
+        yield Entry(name, kind, _focusing(bench, Page.TRAIN, name), words=words)
         for value, text in choices.items():
             yield Entry(text, name, partial(_choose, host, name, value))
 
@@ -69,13 +74,16 @@ def _rule_settings(host: Host) -> Iterator[Entry]:
             if each.name in seen:
                 continue
             seen.add(each.name)
-            caption = tr(each.parameter.caption)
+            caption, words = caption_of(each), _OTHER_NAMES.get(each.name, ())
             choices = {value: tr(text) for value, text in each.parameter.choices.items()}
             if learner is type(settings) and applies(each, settings):
-                yield from setting(caption, choices)
+                yield from setting(caption, choices, words)
             else:
                 yield Entry(
-                    caption, kind, partial(_explain_absence, bench, caption), words=[*choices.values()]
+                    caption,
+                    kind,
+                    partial(_explain_absence, bench, caption),
+                    words=[*choices.values(), *words],
                 )
 
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from perceptron_engine.analysis.geometry import hull
-from perceptron_engine.analysis.separability import Verdict, analyse
+from perceptron_engine.analysis.separability import Verdict, analyse, why_no_verdict
 from perceptron_engine.base.progress import part_of
-from perceptron_engine.base.reasons import translatable
+from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane, piles_on
 from perceptron_engine.document.board import Board
@@ -49,9 +49,14 @@ NO_OVERLAYS = Overlays()
 
 def verdict_of(board: Board) -> Computation[Verdict]:
     inputs = (board.dataset, board.settings.bias, board.settings.lift)
-    hidden = board.settings.hidden
-    title = translatable("Deciding separability")
-    return Computation("verdict", title, (inputs, hidden), lambda job: analyse(*inputs, job.report, hidden))
+    hidden, reason = board.settings.hidden, why_no_verdict(board.settings)
+
+    def work(job: Reporter) -> Verdict:
+        if reason:
+            raise Refusal(reason)
+        return analyse(*inputs, job.report, hidden)
+
+    return Computation("verdict", translatable("Deciding separability"), (inputs, hidden, reason), work)
 
 
 def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:

@@ -41,7 +41,7 @@ def weights_text(weights: Weights, notation: Notation, unit: int = 0) -> str:
     symbols = notation.symbols
     w = vector((weights.b, *weights.w) if notation.is_augmented else weights.w)
     html = maths(f"{symbols.w} = {of_weights(w, notation.is_augmented, unit)}")
-    if notation.settings.bias and not notation.is_augmented:
+    if notation.adds_bias:
         html += "&nbsp;&nbsp; " + maths(f"{symbols.b} = {of_weight(number(weights.b), BIAS, unit)}")
     return html
 

@@ -45,7 +45,7 @@ const { readField, faultIn } = (() => {
     return gap.isBelow(new Fraction(1n, scale)) || gap.isBelow(new Fraction(exact.top, 1000n * exact.bottom).size());
   }
 
-  // Null if the answer is right. Otherwise the first wrong field, and the number of its hint.
+  // Null if the answer is right. Otherwise the first wrong field, its first wrong entry, and the number of its hint.
   function faultIn(question, answer, roundedHint) {
     const texts = answer.map((values) => values.join(" "));
     const place = question.fields.findIndex((field, each) => field.answer !== texts[each]);
@@ -53,8 +53,9 @@ const { readField, faultIn } = (() => {
     const field = question.fields[place];
     const exact = numbersOf(field);
     const isNear = (value, each) => `${value}` === `${exact[each]}` || isRoundingOf(value, exact[each]);
-    if (answer[place].length === exact.length && answer[place].every(isNear)) return { place, hint: roundedHint };
-    return { place, hint: question.slips[texts.join("|")] ?? field.slips[texts[place]] ?? field.otherwise };
+    const entry = answer[place].findIndex((value, each) => `${value}` !== `${exact[each]}`);
+    if (answer[place].length === exact.length && answer[place].every(isNear)) return { place, entry, hint: roundedHint };
+    return { place, entry, hint: question.slips[texts.join("|")] ?? field.slips[texts[place]] ?? field.otherwise };
   }
 
   return { readField, faultIn };

@@ -5,7 +5,7 @@ class Attempt {
   visit = 0;
   question = 0;
   typed = [];
-  // The last wrong answer to this question: its first wrong field, and the number of its hint.
+  // The last wrong answer to this question: what `faultIn` found, and whether one came before it.
   fault = null;
   isShown = false;
   isPraised = false;
@@ -82,7 +82,7 @@ class Attempt {
       this.steps += 1;
       this.errors[kind] = (this.errors[kind] ?? 0) + 1;
     }
-    this.fault = fault;
+    this.fault = { ...fault, isAgain: Boolean(this.fault) };
     this.isPraised = false;
   }
 

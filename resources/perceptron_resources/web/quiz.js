@@ -78,7 +78,8 @@
       remark(asksToErase ? words.askToErase : "");
     } else if (fault) {
       const chosen = [...part("choices").children].find((button) => button.value === fault.value);
-      remark(hints[fault.hint].text, chosen ?? inputs()[fault.place]);
+      const named = fault.isAgain && openQuestion().fields[fault.place]?.entries[fault.entry];
+      remark([named, hints[fault.hint].text].filter(Boolean).join(" "), chosen ?? inputs()[fault.place]);
     } else {
       remark(attempt.isPraised ? `✓ ${words.praise}` : "", null, true);
     }

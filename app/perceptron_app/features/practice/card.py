@@ -144,7 +144,8 @@ class PracticeCard(JobCard):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        QTimer.singleShot(0, self, self._take_focus)  # A new page first gives the focus to its canvas.
+        # A new page first gives the focus to its canvas.
+        QTimer.singleShot(0, self, self._take_focus if event.spontaneous() else self._focus_answer)
         self.window().windowHandle().installEventFilter(self._repeats)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -156,9 +157,11 @@ class PracticeCard(JobCard):
         """Unless the user is in the middle of changing the points or the rule."""
         focus = QApplication.focusWidget()
         is_editing = isinstance(focus, QLineEdit | QAbstractItemView | QComboBox) or self.bench.selection
-        if not self.isVisible() or (
-            is_editing and focus and focus.isVisible() and not self.isAncestorOf(focus)
-        ):
+        if not (is_editing and focus and focus.isVisible() and not self.isAncestorOf(focus)):
+            self._focus_answer()
+
+    def _focus_answer(self) -> None:
+        if not self.isVisible():
             return
         fields = self.answers.fields if self.answers else []
         if fault := self._practice.fault:
@@ -207,7 +210,7 @@ class PracticeCard(JobCard):
         self.show_html(self._text(), bench.run)
         self.prompt.setVisible(question is not None)
         if question and (visit := practice.visit):
-            hint = wording.hint_text(visit, fault.slip) if fault else ""
+            hint = wording.fault_text(visit, question, fault, attempt.is_wrong_again) if fault else ""
             hint = self._unread[1] if self._unread else hint
             self.prompt.show_html(
                 wording.prompt_line(visit, question, attempt.is_praised and not hint)

@@ -61,7 +61,7 @@ def subject(visit: Visit) -> str:
 def _weights(visit: Visit, weights: Weights) -> str:
     symbols = visit.notation.symbols
     html = equation(symbols.w, written(visit, weights.w, weights.b))
-    if visit.notation.has_separate_bias:
+    if visit.notation.adds_bias:
         html += GAP + equation(symbols.b, full(weights.b))
     return html
 
@@ -79,13 +79,13 @@ def _grid(rows: Iterable[Sequence[str]]) -> str:
 
 
 def _constants(visit: Visit, question: Question) -> str:
-    """θ for a test, and η for a correction."""
+    """The margin for a test, and η for a correction."""
     if question.ask is Ask.CORRECTION and not (visit.form.rule.gain_formula or visit.form.is_batch):
         return equation(GAIN, full(visit.worked.gains[question.unit or 0]))
     if question.ask is Ask.CORRECTION:
         return equation(visit.notation.symbols.rate, full(visit.step.eta))
     if question.ask in (Ask.TEST, Ask.MISTAKES) and visit.settings.threshold:
-        return equation("θ", full(visit.settings.threshold))
+        return equation(visit.notation.symbols.margin, full(visit.settings.threshold))
     return ""
 
 

@@ -11,7 +11,7 @@ from perceptron_app.text.markup import maths, paragraph, quiet, stage, title
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.runs.rule import NO_UNIT
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.teaching.questions import AnySlip, Ask, Field, Question
+from perceptron_engine.teaching.questions import AnySlip, Ask, Fault, Field, Question
 from perceptron_engine.teaching.questions_by_form import DualVisit, Visit
 from perceptron_engine.teaching.slips import Kind, hint
 
@@ -140,6 +140,30 @@ def choices(visit: Visit, question: Question) -> dict[int, str]:
 def hint_text(visit: Visit, slip: AnySlip) -> str:
     """Plain text."""
     return explain(hint(slip, visit.form))
+
+
+def entry_hints(question: Question, field: Field) -> list[str]:
+    """For a second wrong try: plain text that names each of the field's numbers, if it has several."""
+    if question.ask is Ask.MISTAKES or len(field.answer) == 1:
+        return []
+    are_weights = question.ask in (Ask.CORRECTION, Ask.FINAL_W)
+    places: tuple[str, ...] = (tr("first"), tr("second"), tr("third"), tr("fourth"), tr("fifth"))
+    places += (tr("sixth"), tr("seventh"), tr("eighth"), tr("ninth"), tr("tenth"))
+    hints = [
+        tr("The {place} weight is wrong.", place=place)
+        if are_weights and not field.has_bias_first
+        else tr("The {place} number is wrong.", place=place)
+        for place in places[: len(field.answer)]
+    ]
+    if are_weights and field.has_bias_first:
+        hints[0] = tr("The first number, the bias, is wrong.")
+    return hints
+
+
+def fault_text(visit: Visit, question: Question, fault: Fault, is_wrong_again: bool) -> str:
+    """Plain text."""
+    named = entry_hints(question, question.fields[fault.field]) if is_wrong_again else []
+    return " ".join([*named[fault.entry :][:1], hint_text(visit, fault.slip)])
 
 
 def hint_line(text: str) -> str:

@@ -169,6 +169,7 @@ class _Record:
             "answer": _key(field.answer),
             "slips": {_key(wrong): self.hint(visit, slip) for wrong, slip in field.slips.items()},
             "otherwise": self.hint(visit, field.otherwise),
+            "entries": wording.entry_hints(question, field),
             "misfit": _misfit(question, place),
         }
 

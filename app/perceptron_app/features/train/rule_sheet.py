@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QLabel
 
 from perceptron_app.controls.basic import column
-from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
+from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, Format, RecordForm, optional
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.record import Declared, Section, declared
 from perceptron_engine.document.view import Measure
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
@@ -28,7 +29,7 @@ _FORMATS = {
     (int, True): WHOLES,
 }
 """By the kind of value, and whether it is a list."""
-
+_NEGATED: Format = (lambda text: -parse_number(text), lambda value: exact_text(-value))
 
 _SPREAD_OUT = ("form", "order")
 _FIRST = (Section.FORM, Section.ORDER)
@@ -53,10 +54,16 @@ def on_the_sheet(kind: type[Learner]) -> list[Declared]:
     return sorted(captioned, key=lambda each: (each.parameter.section not in _FIRST, each.parameter.section))
 
 
+def caption_of(each: Declared) -> str:
+    """A fixed bias is typed as the books give it: as the threshold θ = −b."""
+    return tr("Fixed threshold θ") if each.name == "fixed_bias" else tr(each.parameter.caption)
+
+
 def applies(each: Declared, settings: Learner) -> bool:
     """Whether it matters under these settings, and can be changed."""
     example = each.parameter.example
-    is_refused = example is not None and settings.refusal_of(**{each.name: example}) is not None
+    changes = settings.bias_fixed_at(Fraction(1)) if each.name == "fixed_bias" else {each.name: example}
+    is_refused = None not in changes.values() and settings.refusal_of(**changes) is not None
     return each.parameter.applies(settings) and not (
         is_refused and getattr(settings, each.name) == each.default
     )
@@ -110,6 +117,8 @@ class RuleSheet(SetupPanel):
         board = self.bench.board
         if (key, value) == ("bias", False):
             return {"b0": Fraction(0)}
+        if key == "fixed_bias":
+            return board.settings.bias_fixed_at(value)
         if key == "form" and value is not Form.DUAL and "alpha0" in declared(type(board.settings)):
             return {"alpha0": (), "order": Order.CYCLIC} if value is Form.BATCH else {"alpha0": ()}
         if (key, value) == ("form", Form.BATCH):
@@ -145,8 +154,10 @@ class RuleSheet(SetupPanel):
 
 
 def _add_field(form: RecordForm, each: Declared) -> None:
-    parameter, caption = each.parameter, tr(each.parameter.caption)
-    if parameter.choices:
+    parameter, caption = each.parameter, caption_of(each)
+    if each.name == "fixed_bias":
+        form.add_text(each.name, caption, optional(_NEGATED), tr("none, or θ = −b"))
+    elif parameter.choices:
         add = form.add_choices if each.name in _SPREAD_OUT else form.add_choice
         add(each.name, caption, {value: tr(text) for value, text in parameter.choices.items()})
     elif each.kind is bool:

@@ -11,6 +11,7 @@ from perceptron_app.controls.number_slider import NumberSlider
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.record import declared
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.notation import book_of
@@ -27,7 +28,7 @@ ROUND_RATES = [digit * Fraction(10) ** power for power in range(-3, 1) for digit
 
 
 def _departures(settings: Learner) -> list[str]:
-    """Where the form, the features and the order are not the plain rule's."""
+    """Where the form, the features, the order and the bias are not the plain rule's."""
     names: dict[object, str] = {
         Form.DUAL: tr("dual"),
         Form.BATCH: tr("batch"),
@@ -41,7 +42,10 @@ def _departures(settings: Learner) -> list[str]:
         Order.LISTED: tr("listed order"),
     }
     values = (getattr(settings, key, None) for key in ("form", "lift", "order"))
-    return [names[value] for value in values if value in names]
+    departures = [names[value] for value in values if value in names]
+    return (
+        departures if settings.fixed_bias is None else [*departures, f"θ = {readable(-settings.fixed_bias)}"]
+    )
 
 
 def _variant(settings: Learner) -> str:

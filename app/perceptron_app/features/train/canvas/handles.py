@@ -23,6 +23,7 @@ from perceptron_app.plot.layers.grid import side_scores
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.viewport import round_step, snapped
 from perceptron_app.state.workbench import Tool
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.teaching.by_hand import Place, with_start_line
 
 from .gestures import Gesture, Pan, Pointer
@@ -31,14 +32,18 @@ _GRIP = 22
 _REACH, _LINE_REACH = 15, 4
 
 
+def _leaves_origin(settings: Settings) -> bool:
+    return bool(settings.bias or settings.fixed_bias)
+
+
 def handles(pointer: Pointer) -> tuple[Place, Place]:
     """Where the user left them, or else on the present start line, or else across the view."""
     bench, view = pointer.bench, pointer.view
     settings, features = bench.board.settings, bench.board.dataset.features
-    if bench.handles and bench.handles[0] == (settings.w0, settings.b0, settings.bias):
+    if bench.handles and bench.handles[0] == (settings.w0, settings.start_b, settings.bias):
         return bench.handles[1]
     w = np.array(settings.w0[:features], float) if settings.w0 else np.zeros(features)
-    start = bench.plane.restrict_linear(w, float(settings.b0))
+    start = bench.plane.restrict_linear(w, float(settings.start_b))
     line, rising = boundary.clip(view, start)[1], boundary.direction(view, start)
     if line and rising:
         if rising.x() * line.dy() < rising.y() * line.dx():  # The positive side must be on the left.
@@ -46,7 +51,7 @@ def handles(pointer: Pointer) -> tuple[Place, Place]:
     else:
         line = QLineF(0, 0.3 * view.height, view.width, 0.7 * view.height)
     first, second = (pointer.place(line.pointAt(share), snap=rising is None) for share in (0.25, 0.75))
-    return first if settings.bias else (0, 0), second
+    return first if _leaves_origin(settings) else (0, 0), second
 
 
 def _flip_button(pointer: Pointer) -> QPointF:
@@ -59,12 +64,14 @@ def paint_handles(plotter: Plotter, pointer: Pointer) -> None:
     settings = pointer.bench.board.settings
     if not any(settings.w0):
         plotter.use(plotter.style.pen("weights", 2, DASHED)).drawLine(ends[0], ends[1])
-    movable = ends if settings.bias else ends[1:]  # With no bias, the first stays at the origin.
+    movable = ends if _leaves_origin(settings) else ends[1:]  # With no bias, the first stays at the origin.
     for end in movable:
         plotter.use(plotter.style.pen("weights", 4), "paper").drawEllipse(
             end, 10 * plotter.scale, 10 * plotter.scale
         )
-    plotter.text("⇄ " + tr("swap sides"), _flip_button(pointer), "weights", backed=True)
+    # A fixed b is the origin's score, so it decides the sides.
+    words = tr("drag to slide") if settings.fixed_bias else "⇄ " + tr("swap sides")
+    plotter.text(words, _flip_button(pointer), "weights", backed=True)
 
 
 class _DragLine(Gesture):
@@ -91,15 +98,15 @@ class _DragLine(Gesture):
         board = self.bench.board
         if first != second:
             settings = with_start_line(board.settings, self.bench.plane, first, second)
-            if not settings.bias and first != (0, 0):
+            if not _leaves_origin(settings) and first != (0, 0):
                 first, second = (0, 0), (-first[0], -first[1])
-            self.bench.handles = ((settings.w0, settings.b0, settings.bias), (first, second))
+            self.bench.handles = ((settings.w0, settings.start_b, settings.bias), (first, second))
             self.bench.edit_board(board.with_settings(settings).but(cursor=board.cursor.but(count=0)), self)
 
 
 def grab_line(pointer: Pointer, pixel: QPointF) -> Gesture:
     ends, grip = [pointer.view.pixel(*place) for place in handles(pointer)], _GRIP * pointer.scale
-    bias = pointer.bench.board.settings.bias
+    bias = _leaves_origin(pointer.bench.board.settings)
     for end in (1, 0) if bias else (1,):
         if QLineF(ends[end], pixel).length() < grip:
             return _DragLine(pointer, pixel, [end])

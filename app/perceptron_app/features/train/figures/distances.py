@@ -29,7 +29,7 @@ class Distances(NamedTuple):
     feet: Floats
     """The nearest places on the line."""
     lengths: Floats
-    """Negative for a point on its correct side, which a threshold θ still counts as a mistake."""
+    """Negative for a point on its correct side, which a margin still counts as a mistake."""
     norm: float
     """‖w‖."""
     is_on_number_line: bool

@@ -194,7 +194,7 @@ class Flow:
         if not response.is_puzzling:
             return score
         if self.settings.threshold:
-            return tr("{score}: within θ", score=score)
+            return tr("{score}: within {margin}", score=score, margin=self.notation.symbols.margin)
         return tr("{score}: no side", score=score)
 
     @cached_property
@@ -206,7 +206,7 @@ class Flow:
         if not any(each and each.is_puzzling for each in responses):
             return ""
         if self.settings.threshold:
-            margin = maths(f"θ = {number(self.settings.threshold)}")
+            margin = maths(f"{self.notation.symbols.margin} = {number(self.settings.threshold)}")
             return tr("A score must clear {margin}.", margin=margin)
         return tr("A score of 0 counts as a mistake.")
 

@@ -51,7 +51,7 @@ _UPRIGHT = 1.2
 
 
 def _least_size(flow: Flow, columns: _Columns) -> QSizeF:
-    rows = min(flow.features.count, _MOST_UNFOLDED - 1) + flow.settings.bias
+    rows = min(flow.features.count, _MOST_UNFOLDED - 1) + flow.settings.has_bias
     height = max(160, rows * _LEAST_PITCH)
     return QSizeF(columns.width, height + _TAIL if columns is _TALL_NEURON else height)
 
@@ -92,7 +92,7 @@ class Layout(Places):
 
     def _fitting_inputs(self, first: int) -> range:
         flow, count = self._flow, self._flow.features.count
-        room = self.area.height() - flow.settings.bias * _LEAST_PITCH + 0.01
+        room = self.area.height() - flow.settings.has_bias * _LEAST_PITCH + 0.01
         if flow.input_count * _LEAST_PITCH <= room:
             return range(count)
         fitting = max(1, min(count, int((room - _LEAST_PITCH) // _FOLDED_PITCH)))
@@ -124,7 +124,7 @@ class Layout(Places):
         slots: list[Slot | None] = [Slot(feature) for feature in self.shown]
         if len(self.shown) < flow.input_count:
             slots.insert(len(slots) if self.shown.stop < flow.input_count else 0, None)
-        if flow.settings.bias:
+        if flow.settings.has_bias:
             slots.insert(len(slots) if flow.notation.diagram.bias_is_last else 0, Slot(None))
         self.pitch = max(_LEAST_PITCH, min(_MOST_PITCH, self.area.height() / len(slots)))
         self.node_radius = min(21, self.pitch / 2 - 1.5)

@@ -79,7 +79,7 @@ class _Places:
         """Each input's feature or `BIAS`, with its centre and radius. None is the middle of a long list."""
         contest, count = self.contest, self.contest.features.count
         inputs: list[int | None] = [*range(count)] if count <= _MOST_INPUTS else [0, 1, None, count - 1]
-        if contest.frame.settings.bias:
+        if contest.frame.settings.has_bias:
             inputs.insert(len(inputs) if contest.notation.diagram.bias_is_last else 0, BIAS)
         pitch = min(72, self.height / len(inputs))
         levels = zip(inputs, self._spread(len(inputs), pitch), strict=True)
@@ -175,7 +175,7 @@ class _Outputs(_Places):
         if notation.is_augmented:
             return readable_vector((unit.b, *unit.w), 5)
         text = readable_vector(unit.w, 5)
-        if notation.has_separate_bias:
+        if notation.adds_bias:
             text += f",  {notation.symbols.b} = {brief(unit.b)}".replace("= ≈", "≈ ")
         return text
 

@@ -85,11 +85,12 @@ class WeightEdit:
         else:
             units[self.slot.unit] = changed
         # Where every unit learns, all of them start again from where they are.
-        if self.slot.unit is None or board.settings.learns_hidden_units:
-            changes |= {"w0": output.w, "b0": output.b}
         if self.slot.unit is not None or board.settings.learns_hidden_units:
             changes |= {"hidden": flattened(units), "hidden_seed": None}
-        settings = board.settings.but(**changes)
+        if self.slot.unit is None or board.settings.learns_hidden_units:
+            settings = board.settings.starting_from(output, **changes)
+        else:
+            settings = board.settings.but(**changes)
         settings.check_start(board.dataset)
         self.value = value
         self._bench.playback.pause()

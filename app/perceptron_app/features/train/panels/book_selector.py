@@ -27,7 +27,8 @@ def _zero_score(settings: Learner) -> str:
         text = tr(
             "class {name}", name=Notation(settings).class_name(1 if settings.tie is Tie.POSITIVE else -1)
         )
-    return f"{text}, θ = {readable(settings.threshold)}" if settings.threshold else text
+    margin = f"{Notation(settings).symbols.margin} = {readable(settings.threshold)}"
+    return f"{text}, {margin}" if settings.threshold else text
 
 
 def follow_book(bench: Workbench, book: Book) -> None:

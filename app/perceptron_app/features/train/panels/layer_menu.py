@@ -45,8 +45,7 @@ def _lacks_equation(frame: AnyFrame) -> bool:
 
 
 def _has_both_classes(board: Board) -> bool:
-    labels = board.dataset.labels
-    return bool((labels > 0).any() and (labels < 0).any())
+    return len(board.dataset) > 0 and not board.dataset.is_of_one_class
 
 
 def why_fixed(bench: Workbench, layer: Layer) -> str:
@@ -56,6 +55,8 @@ def why_fixed(bench: Workbench, layer: Layer) -> str:
         return tr("needs two classes")
     if layer is Layer.PROOF and layer not in board.view.layers and not _has_both_classes(board):
         return tr("needs two classes")
+    if layer is Layer.PROOF and layer not in board.view.layers and board.settings.fixed_bias:
+        return tr("not with a fixed bias")
     if layer in board.implied_layers:
         return tr("the Proofs tab shows it")
     if layer is Layer.PREVIOUS and board.settings.learns_hidden_units:

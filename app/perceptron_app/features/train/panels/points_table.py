@@ -1,6 +1,7 @@
 """The points as a table that can be typed into."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -23,10 +24,11 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, SHAPES, class_name
 from perceptron_app.text.markup import shortened
 from perceptron_app.text.targets import Target
-from perceptron_engine.base.numerals import exact_text, parse_number, plain_characters, readable, split_list
+from perceptron_engine.base.numerals import exact_text, parse_number, plain_characters, readable, split_point
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
 from perceptron_engine.document import point_edits
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which, names_with_new_class
 from perceptron_engine.runs.notation import Notation
 
@@ -53,6 +55,26 @@ def parse_class(text: str, class_names: tuple[str, ...]) -> int:
         raise Refusal(PointReason.NOT_A_CLASS, text=text.strip()[:40])
     listed = ", ".join(shortened(name, 20) for name in offered)
     raise Refusal(PointReason.NOT_AMONG, text=text.strip()[:40], names=listed)
+
+
+def parse_point(text: str, dataset: Dataset) -> tuple[list[Fraction], int | None]:
+    """The coordinates, and the number of the class if one follows them."""
+    items, features = split_point(text), dataset.features
+    if len(items) not in (features, features + 1):
+        raise Refusal(PointReason.WRONG_LENGTH, count=features)
+    point = [parse_number(item) for item in items[:features]]
+    return point, parse_class(items[-1], dataset.class_names) if len(items) > features else None
+
+
+def _with_coordinates(board: Board, which: Which, feature: int, text: str) -> Board:
+    """A cell takes one number, or the whole point in brackets."""
+    if not plain_characters(text).startswith(("(", "[", "【", "〔")):
+        return point_edits.moved(board, which, {feature: parse_number(text)})
+    if len(items := split_point(text)) == 1:
+        return point_edits.moved(board, which, {feature: parse_number(items[0])})
+    point, number = parse_point(text, board.dataset)
+    board = point_edits.moved(board, which, dict(enumerate(point)))
+    return board if number is None else point_edits.reclassed(board, which, number)
 
 
 def _point_in_row(row: int, training: Dataset) -> Which:
@@ -162,7 +184,7 @@ class PointsModel(QAbstractTableModel):
         )
         try:
             if feature < board.dataset.features:
-                board = point_edits.moved(board, which, {feature: parse_number(value)})
+                board = _with_coordinates(board, which, feature, value)
             else:
                 board = point_edits.reclassed(board, which, parse_class(value, board.dataset.class_names))
         except Refusal as refusal:
@@ -234,17 +256,10 @@ class PointsPanel(SetupPanel):
 
     def _add(self) -> None:
         board = self.bench.board
-        features, is_test = board.dataset.features, self.bench.adds_test_points
+        is_test = self.bench.adds_test_points
         try:
-            items = split_list(self.entry.text().replace(")", " "))
-            if len(items) not in (features, features + 1):
-                raise Refusal(PointReason.WRONG_LENGTH, count=features)
-            point = [parse_number(item) for item in items[:features]]
-            number = (
-                parse_class(items[-1], board.dataset.class_names)
-                if len(items) > features
-                else self.bench.class_number
-            )
+            point, typed = parse_point(self.entry.text(), board.dataset)
+            number = self.bench.class_number if typed is None else typed
             self.bench.edit_board(point_edits.added(board, point, number, is_test))
         except Refusal as refusal:
             self.complain(explain(refusal))

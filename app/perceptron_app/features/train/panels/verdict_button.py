@@ -7,13 +7,16 @@ from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import tr
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.analysis.separability import Overlap, Separable, why_no_verdict
 from perceptron_engine.document.board import Board
 
 
 def has_verdict(board: Board) -> bool:
-    has_two_classes = len(board.dataset) > 1 and not board.dataset.has_several_classes
-    return has_two_classes and not (shows_only_pixels(board) or board.is_asking)
+    dataset = board.dataset
+    has_two_classes = len(dataset) > 1 and not (dataset.has_several_classes or dataset.is_of_one_class)
+    return has_two_classes and not (
+        shows_only_pixels(board) or board.is_asking or why_no_verdict(board.settings)
+    )
 
 
 class VerdictButton(SetupPanel):

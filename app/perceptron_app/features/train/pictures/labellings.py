@@ -27,6 +27,7 @@ from perceptron_engine.analysis.labellings import (
     cover_count,
     unlabelled,
 )
+from perceptron_engine.analysis.separability import why_no_verdict
 from perceptron_engine.base.numerals import percent
 from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.document.board import Board
@@ -47,6 +48,8 @@ class _Found(NamedTuple):
 
 
 def _labellings_of(board: Board) -> Computation[_Found]:
+    if reason := why_no_verdict(board.settings):
+        raise Refusal(reason)
     points, axes = unlabelled(board.dataset), board.view.axes
     bias, lift, hidden = board.settings.bias, board.settings.lift, board.settings.hidden
 

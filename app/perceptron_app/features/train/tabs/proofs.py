@@ -16,7 +16,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import prose, quiet, title
 from perceptron_app.views.exhibits import Card, ChartExhibit, Display, Row
 from perceptron_app.views.view import View
-from perceptron_engine.analysis.separability import Separable, why_no_bound
+from perceptron_engine.analysis.separability import Separable, why_no_bound, why_no_verdict
 from perceptron_engine.frame import has_line
 from perceptron_engine.runs.notation import Notation
 
@@ -33,6 +33,8 @@ def _verdict_text(results: Results) -> str:
             + prose(why)
             + prose(tr("Choose two of them to see it."))
         )
+    if reason := why_no_verdict(board.settings):
+        return title(tr("No proof for a fixed bias")) + prose(tr(reason.value))
     if verdict.value is None:
         return waiting_card(verdict.problem, board)
     run = results.request(run_of(board)).value

@@ -95,7 +95,7 @@ def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str)
     settings, notation = frame.settings, Notation(frame.settings)
     name = notation.symbols.b
     if not settings.bias:
-        return ""
+        return _line([name], of_weight(number(b), BIAS)) if settings.has_bias else ""
     formula, worked = f"Σ αᵢ{notation.signed_label}ᵢ", "".join(map(plus, terms.values())) + rest
     if settings.b0:
         formula, worked = f"{name}(0) + {formula}", number(settings.b0) + worked

@@ -60,7 +60,7 @@ def _first_visits(run: AnyRun) -> str:
 
 
 def _order_of(settings: Learner) -> object:
-    return settings.order, settings.listed, settings.order.is_random and settings.seed
+    return settings.order, settings.listed, settings.repeat, settings.order.is_random and settings.seed
 
 
 def side_details(results: Results) -> str:

@@ -85,7 +85,25 @@ def _start(frame: AnyFrame, board: Board) -> str:
         title(tr("Start"))
         + paragraph(presenter.weights_text(frame.weights, frame.samples), "subject")
         + presenter.statement()
-        + (note or _invitation())
+        + (note or _other_class_hint(frame, board) + _invitation())
+    )
+
+
+def _other_class_hint(frame: AnyFrame, board: Board) -> str:
+    """For a newcomer's first clicks. With a typed start, one class is an exercise as it stands."""
+    if not (board.dataset.is_of_one_class and frame.settings.starts_at_zero):
+        return ""
+    return paragraph(_add_the_other_class(board), "outcome")
+
+
+def _add_the_other_class(board: Board) -> str:
+    dataset = board.dataset
+    missing = Notation(board.settings).class_name(-int(dataset.labels[0]))
+    if dataset.has_several_classes:
+        missing = class_name(dataset, int(dataset.classes[0] == 0))
+    return tr(
+        "A line needs two classes to separate. Choose the tool for {name} and click the canvas.",
+        name=missing,
     )
 
 
@@ -178,15 +196,7 @@ def waiting_card(problem: Exception | None, board: Board) -> str:
         hint = tr("Click the canvas to add a point, and right-click to add one of the other class.")
         return title(tr("No points yet")) + prose(hint) + prose(tr("Or choose a preset, or open a table."))
     if reason is DataReason.ONE_CLASS and len(board.dataset):
-        dataset = board.dataset
-        missing = Notation(board.settings).class_name(-int(dataset.labels[0]))
-        if dataset.has_several_classes:
-            missing = class_name(dataset, int(dataset.classes[0] == 0))
-        hint = tr(
-            "A line needs two classes to separate. Choose the tool for {name} and click the canvas.",
-            name=missing,
-        )
-        return title(tr("One class so far")) + prose(hint)
+        return title(tr("One class so far")) + prose(_add_the_other_class(board))
     if reason is DataReason.SEVERAL_CLASSES:
         hint = tr(
             "“{learner}” separates two classes. Under its name choose “{other}”, "
