@@ -191,6 +191,7 @@ _FIXED_BIAS = Parameter(
     translatable("Fixed bias b"),
     Section.FORM,
     help="keep b at this value; for a book's firing threshold θ, give −θ",
+    placeholder=translatable("none"),
     applies=lambda settings: settings.fixed_bias is not None or settings.notation is not Book.FAUSETT,
 )
 _LIMIT = Parameter(

@@ -229,8 +229,8 @@ def test_every_form_has_the_windows_questions_hints_and_result(browser, open_pag
             try:
                 if (fault := fault_in(question, read_answer(question, texts))) is None:
                     continue
-                expected = wording.hint_text(visit, fault.slip)
                 attempt = attempt.after_wrong(tuple(texts), fault.slip.kind)
+                expected = wording.fault_text(visit, question, fault, attempt.is_wrong_again)
             except Refusal as refusal:
                 expected = explain(refusal)
             give(browser, question, texts)

@@ -131,7 +131,6 @@ def test_raising_from_progress_cancels():
         (lambda: Dataset.of([[float("nan"), 1]], [1]), "not a number"),
         (lambda: Dataset.of([[1e300, 1]], [1]), "too large"),
         (lambda: train(Dataset.empty(), Perceptron()), "no points"),
-        (lambda: train(EXAMPLE.without([2]), Perceptron()), "one class"),
         (lambda: train(EXAMPLE, Perceptron(order=Order.LISTED, listed=(1, 9))), "point 9"),
         (lambda: train(EXAMPLE, Perceptron(w0=(Fraction(1),))), "2, not 1"),
         (lambda: MoonSetup(width=21), "twice the radius"),

@@ -1,5 +1,6 @@
 """The points as a table that can be typed into."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -31,6 +32,9 @@ from perceptron_engine.document import point_edits
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which, names_with_new_class
 from perceptron_engine.runs.notation import Notation
+
+_TO_CLOSING_BRACKET = re.compile(r"[^)\]】〕]*[)\]】〕]")
+_MOST_FITTED = 100
 
 
 class PointReason(Reason):
@@ -64,6 +68,24 @@ def parse_point(text: str, dataset: Dataset) -> tuple[list[Fraction], int | None
         raise Refusal(PointReason.WRONG_LENGTH, count=features)
     point = [parse_number(item) for item in items[:features]]
     return point, parse_class(items[-1], dataset.class_names) if len(items) > features else None
+
+
+def _fitted_to(board: Board, text: str) -> Board:
+    """A first point like "(1, 0, 2), +1" sets the number of features."""
+    bracketed = _TO_CLOSING_BRACKET.match(plain_characters(text))
+    count = len(split_point(bracketed[0])) if bracketed else 0
+    if (
+        len(board.dataset)
+        or board.test
+        or not 0 < count <= _MOST_FITTED
+        or len(split_point(text)) != count + 1
+    ):
+        return board
+    while board.dataset.features < count:
+        board = point_edits.with_new_feature(board)
+    while board.dataset.features > count:
+        board = point_edits.without_feature(board, count)
+    return board
 
 
 def _with_coordinates(board: Board, which: Which, feature: int, text: str) -> Board:
@@ -258,6 +280,7 @@ class PointsPanel(SetupPanel):
         board = self.bench.board
         is_test = self.bench.adds_test_points
         try:
+            board = _fitted_to(board, self.entry.text())
             point, typed = parse_point(self.entry.text(), board.dataset)
             number = self.bench.class_number if typed is None else typed
             self.bench.edit_board(point_edits.added(board, point, number, is_test))

@@ -20,7 +20,14 @@ from perceptron_app.text.markup import (
     vector,
 )
 from perceptron_engine.analysis.nearest import norm_squared
-from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, root, why_no_bound
+from perceptron_engine.analysis.separability import (
+    Overlap,
+    Separable,
+    Verdict,
+    root,
+    why_no_bound,
+    why_no_verdict,
+)
 from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
@@ -202,8 +209,8 @@ def _advice(verdict: Overlap, run: AnyRun) -> str:
 
 
 def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
-    """Several classes have no verdict. Otherwise it is empty until the verdict is ready."""
-    if verdict is None and run.settings.has_line:
+    """Several classes and a fixed bias have no verdict. Otherwise it is empty until the verdict is ready."""
+    if verdict is None and run.settings.has_line and not why_no_verdict(run.settings):
         return ""
     reason = (
         why_no_bound(verdict, run.settings)
