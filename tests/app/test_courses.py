@@ -54,9 +54,8 @@ def test_a_table_of_one_row_opens_and_trains(lab, tmp_path):
     (tmp_path / "one.csv").write_text("0,1,1\n")
     lab.window.dialogs.open(tmp_path / "one.csv")
     lab.settle()
-    if lab.visible(ImportDialog):
-        print("DIALOG", lab.words)
-        lab.keys("Return")
+    assert lab.visible(ImportDialog)
+    lab.keys("Return")
     assert lab.points == [(0, 1, 1)] and lab.bench.run.current.updates == 1
 
 
@@ -113,6 +112,12 @@ def test_a_cell_takes_a_whole_point_in_brackets(lab, text, point):
     model = lab.find(PointsPanel).model
     assert model.setData(model.index(0, 1), text)
     assert lab.points[0] == point
+
+
+def test_practice_opens_in_front_of_the_rules_settings(lab):
+    lab.rule_form()
+    lab.command("Practice")
+    assert QApplication.focusWidget() is lab.find(PracticeCard).answers.fields[0]
 
 
 def test_practice_takes_the_focus_and_names_the_wrong_weight_at_the_second_try(lab):

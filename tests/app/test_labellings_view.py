@@ -62,7 +62,7 @@ def test_a_click_or_a_key_trains_on_a_labelling_in_one_undo_step(lab):
 def test_one_class_can_be_chosen_and_left(lab):
     view = open_xor(lab)
     click(lab, view, (1, 1, 1, 1))
-    assert "One class so far" in lab.words
+    assert "A line needs two classes" in lab.words
     click(lab, lab.find(TilesView), (1, 1, -1, -1))
     assert labels(lab) == (1, 1, -1, -1)
 

@@ -114,11 +114,12 @@ def test_a_fence_takes_the_margin_by_either_key(key):
 
 
 def test_a_fence_is_written_with_the_options_own_names():
-    shelf, before = Shelf(), Setup(Document(board=Board(dataset=AND)))
+    shelf, before = Shelf(None, {}, ["plane"], ["log"]), Setup(Document(board=Board(dataset=AND)))
     settings = REPEATED.but(threshold=1, **REPEATED.bias_fixed_at(Fraction(-1, 5)))
     after = Setup(Document(board=Board(dataset=AND, settings=settings)))
     assert shortest_fence(Wanted(after), before, shelf).keys() == {"margin", "fixed-bias", "order", "repeat"}
-    assert shortest_fence(Wanted(before), after, shelf) is not None
+    freed = Setup(Document(board=Board(dataset=AND, settings=REPEATED)))
+    assert shortest_fence(Wanted(freed), after, shelf) == {"margin": "0", "fixed-bias": "none"}
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,7 @@ class Practice(FeatureState):
             board = bench.board.with_practice(attempt.but(is_on=False) if attempt.has_begun else None)
         else:
             board = bench.board.with_practice(attempt.but(is_on=True))
+            bench.open_sheet(False)  # It would cover the question.
         bench.adjust(bench.document.but(page=Page.TRAIN, board=board))
 
     def _record(self, attempt: Attempt) -> None:
