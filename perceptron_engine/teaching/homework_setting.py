@@ -293,6 +293,6 @@ class Exercise(Record, frozen=True, kw_only=True):
                 dataset = Dataset.of(points, np.where(scores > 0, 1, -1))
                 run = train(dataset, trial)
                 fits = run.stop is Stop.CONVERGED and run.updates == self.updates
-                if fits and isinstance(analyse(dataset, settings.bias), Separable):
+                if fits and isinstance(analyse(dataset, settings.has_bias), Separable):
                     return dataset
         raise Refusal(ExerciseReason.NONE_FOUND, "updates")

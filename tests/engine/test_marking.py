@@ -94,7 +94,7 @@ def test_every_altered_cell_is_found_at_its_row(options, random, amount, is_orde
         ({}, "1,3,3,5", 1, Slip.CHECK_B),
         ({}, "start,1,1,0 3,0,0,-1", 1, Slip.WRONG_START),
         ({"w0": [1, 1], "b0": -3}, "1,4,4,-2", 1, Slip.TOO_LONG),
-        ({"w0": [1, 1], "b0": -5, "threshold": 1}, "1,1,1,-5", 1, Slip.NOT_CORRECTED),
+        ({"w0": [1, 1], "b0": -5, "margin": 1}, "1,1,1,-5", 1, Slip.NOT_CORRECTED),
         ({"w0": [1, 1], "b0": "-6.5"}, "3,0,0,-7.5", 1, Slip.BIAS_IN_SCORE),
         ({"book": "haykin"}, "1,1,3,3", 1, Slip.NOT_DOUBLED),
         ({"book": "hagan"}, "1,3,3,1", 1, Slip.ZERO_ELSEWHERE),

@@ -230,6 +230,7 @@ def test_one_against_all_gives_the_weights_of_scikit_learn():
 def test_a_small_example_never_asks_for_the_compiler(monkeypatch):
     for loop in ways.LOOPS:
         monkeypatch.setattr(loop, "_built", None)
+        monkeypatch.setattr(loop, "work_done_without", 0)
         monkeypatch.setattr(loop, "build", lambda: pytest.fail("It asked."))
     points = Dataset.of([[1, 1], [2, 5], [5, 1], [4, 4], [1.5, 2]], [0, 1, 2, 1, 0], (), ("a", "b", "c"))
     for scheme in ("argmax", "one-vs-all"):

@@ -64,8 +64,13 @@ def _setting_out(form: HandForm) -> Iterator[str]:
     elif not settings.chooses_its_rate:
         yield tr("The rate is {rate}.", rate=rate)
     if settings.threshold:
-        yield tr("The threshold is {value}.", value=maths(f"θ = {number(settings.threshold)}"))
-    if not settings.bias:
+        yield tr("The margin is {value}.", value=maths(f"{symbols.margin} = {number(settings.threshold)}"))
+    if (b := settings.fixed_bias) is not None:
+        value, threshold = maths(f"{symbols.b} = {number(b)}"), maths(f"θ = {number(-b)}")
+        yield tr(
+            "The bias stays at {value}, which is the threshold {threshold}.", value=value, threshold=threshold
+        )
+    elif not settings.bias:
         yield tr("There is no bias.")
     elif form.notation.is_augmented and not form.is_dual:
         yield tr("Each point begins with a 1, whose weight is the bias {b}.", b=maths(symbols.b))
@@ -108,6 +113,8 @@ def order(paper: Paper) -> str:
         return tr("Visit the points in turn. After a correction, begin a new pass at point 1.")
     if settings.order is Order.LISTED:
         listed = ", ".join(map(str, settings.listed))
+        if settings.repeat:
+            return tr("In every pass visit points {listed}, in that order.", listed=listed)
         return tr("In the first pass visit points {listed}. Then visit them all in turn.", listed=listed)
     schedule = Schedule(settings, len(paper.run.samples))
     count = (paper.run.epochs // _ORDERS_AT_A_TIME + 1) * _ORDERS_AT_A_TIME
