@@ -11,6 +11,7 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.teaching.marking.decisions import DECISIONS_SUFFIX, NO_DECISIONS, Decisions, Origin
 from perceptron_engine.teaching.marking.report import HEADINGS, LATE, SCORE_HEADINGS, Explain, result_row
 from perceptron_engine.teaching.marking.results import Result
+from perceptron_engine.teaching.marking.scores import full_marks
 
 from .spreadsheet import csv_text, kept_as_text
 from .storage import fingerprint, write_over
@@ -25,6 +26,7 @@ class _Saved(Record, frozen=True):
     """With the score's numerator and denominator."""
     owners: list[tuple[Origin, str]]
     attempts: dict[str, Origin]
+    out_of: tuple[int, int] = NO_DECISIONS.out_of.as_integer_ratio()
 
 
 def results_csv(
@@ -48,10 +50,10 @@ def read_decisions(set_file: Path) -> Decisions:
     try:
         saved = msgspec.json.decode(path.read_bytes(), type=_Saved)
         scores = {origin: Fraction(above, below) for origin, above, below in saved.scores}
-        return Decisions(scores, dict(saved.owners), saved.attempts)
+        return Decisions(scores, dict(saved.owners), saved.attempts, full_marks(Fraction(*saved.out_of)))
     except FileNotFoundError:
         return NO_DECISIONS
-    except (OSError, ValueError, ZeroDivisionError, msgspec.DecodeError):
+    except (OSError, ValueError, ZeroDivisionError, msgspec.DecodeError, Refusal):
         raise Refusal(DecisionsReason.DAMAGED, name=path.name) from None
 
 
@@ -61,6 +63,7 @@ def change_decisions(set_file: Path, change: Callable[[Decisions], Decisions]) -
     before = fingerprint(path)
     decisions = change(read_decisions(set_file))
     scores = [(origin, *score.as_integer_ratio()) for origin, score in decisions.scores.items()]
-    saved = _Saved(scores, list(decisions.owners.items()), dict(decisions.attempts))
+    out_of = decisions.out_of.as_integer_ratio()
+    saved = _Saved(scores, list(decisions.owners.items()), dict(decisions.attempts), out_of)
     write_over(before, path, [msgspec.json.encode(saved), b"\n"])
     return decisions

@@ -1,4 +1,4 @@
-"""What the teacher decided by hand: scores, owners, and which attempt counts."""
+"""What the teacher decided by hand: scores, owners, which attempt counts, and the full marks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -33,6 +33,8 @@ class Decisions:
     scores: Mapping[Origin, Fraction] = field(default_factory=dict)
     owners: Mapping[Origin, str] = field(default_factory=dict)
     attempts: Mapping[str, Origin] = field(default_factory=dict)
+    out_of: Fraction = Fraction(10)
+    """The full marks, out of which the window shows and takes scores."""
 
     def __post_init__(self) -> None:
         if not all(0 <= score <= 1 for score in self.scores.values()):

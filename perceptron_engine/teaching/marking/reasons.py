@@ -49,6 +49,7 @@ class AnswerReason(Reason):
     ATTEMPT = "This is attempt {number} of {count}."
     ALSO_HANDED_IN = "Also handed in: {files}."
     SCORE_TYPED = "The score was typed."
+    NO_GRADE = "Type a score from 0 to {most}."
     NO_SCORE = "A score is from 0 to 1."
     NOT_READ = "These lines hold numbers that were not marked: {lines}."
     SHEETS_NOT_READ = "These sheets of the workbook hold numbers that were not marked: {sheets}."

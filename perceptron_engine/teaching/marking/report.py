@@ -46,6 +46,7 @@ class Finding(Reason):
     ONE_MORE = "The later steps follow from it, except step {step}."
     SEVERAL_MORE = "These later steps do not follow from it: {steps}."
     THEN_STOPS = "The work also stops too soon."
+    MARKED_BY_EYE = "marked by eye"
 
 
 def cause(step: MarkedStep, form: HandForm) -> list[Refusal]:
@@ -162,12 +163,17 @@ def result_row(result: Result, explain: Explain = str) -> list[str | int]:
         slip = [step.number, explain(Refusal(step.slip.kind)), len(result.mark.later_wrong)]
     reason = joined(remarks(result), explain)
     steps = result.mark.updates if result.mark else ""
-    return [result.id, result.name, explain(Refusal(result.outcome)), *slip, reason, result.file, steps]
+    return [result.id, result.name, explain(Refusal(outcome_of(result))), *slip, reason, result.file, steps]
+
+
+def outcome_of(result: Result) -> Reason:
+    """Work that is marked by eye waits no longer once it has its score."""
+    return Finding.MARKED_BY_EYE if result.is_marked_by_eye else result.outcome
 
 
 def tally(results: Sequence[Result], explain: Explain = str) -> str:
-    counts = Counter(result.outcome for result in results)
-    return " · ".join(f"{explain(Refusal(each))} {counts[each]:,}" for each in Outcome if counts[each])
+    counts, kinds = Counter(map(outcome_of, results)), (*Outcome, Finding.MARKED_BY_EYE)
+    return " · ".join(f"{explain(Refusal(each))} {counts[each]:,}" for each in kinds if counts[each])
 
 
 def step_table(mark: Mark, translate: Callable[[str], str] = str) -> list[list[str]]:

@@ -1,7 +1,7 @@
 """Marks a table, a folder or a zip, against one problem or a set, and gives a result for each student."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -20,8 +20,7 @@ from perceptron_engine.teaching.homework import Homework, Student
 from .answer_table import AnswerTable, Share, shares_of, table_in_text, tables_in_file
 from .attempts import attempts_among
 from .checking import Mark, mark_table, markable_form
-from .decisions import NO_DECISIONS, Decisions
-from .decisions import Origin as Origin
+from .decisions import NO_DECISIONS, Decisions, Origin
 from .hand_ins import HandIn, hand_ins_at, is_class, lone_file, opened_in_turn, pasted, text_in_receipt
 from .owners import Owners
 from .reasons import AnswerReason
@@ -88,6 +87,10 @@ class Result:
     @property
     def is_late(self) -> bool:
         return self.hand_in is not None and self.hand_in.is_late
+
+    @property
+    def is_marked_by_eye(self) -> bool:
+        return self.outcome is Outcome.BY_EYE and self.is_typed
 
 
 class Marker:
@@ -213,15 +216,8 @@ class SetMarker(Marker):
     """
 
     def __init__(
-        self,
-        homework: Homework,
-        only: Student | None = None,
-        given: Mapping[Origin, Student] | None = None,
-        decisions: Decisions = NO_DECISIONS,
+        self, homework: Homework, only: Student | None = None, decisions: Decisions = NO_DECISIONS
     ) -> None:
-        """`given` holds tables whose student was chosen by hand, beside those in `decisions`."""
-        for origin, student in (given or {}).items():
-            decisions = decisions.with_owner(origin, student.id)
         self._homework, self._only, self._decisions = homework, only, decisions
         self._owners = Owners(homework.students)
         self._students = {student.id: student for student in homework.students}

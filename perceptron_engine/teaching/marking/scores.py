@@ -1,14 +1,16 @@
 """What a table earns, from 0 to 1."""
 
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
 
-from perceptron_engine.base.numerals import as_number, require_range
+from perceptron_engine.base.numerals import as_number, exact_text, require_range
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.slips import Slip
 
 from .checking import Mark
+from .reasons import AnswerReason
 
 
 def score_of(mark: Mark, key_steps: int) -> Fraction:
@@ -33,6 +35,20 @@ def full_marks(value: object) -> Fraction:
         raise
     require_range("out_of", out_of, Fraction(1, 10), 10_000)
     return out_of
+
+
+def typed_score(text: str, out_of: Fraction) -> Fraction:
+    """Of a grade out of the full marks. A slash may only say what those are.
+
+    >>> typed_score("7,5", Fraction(10)), typed_score("8/10", Fraction(10))
+    (Fraction(3, 4), Fraction(4, 5))
+    """
+    grade, slash, most = text.replace("\N{FULLWIDTH SOLIDUS}", "/").partition("/")
+    with suppress(Refusal):
+        score = as_number(grade) / out_of
+        if 0 <= score <= 1 and (not slash or as_number(most) == out_of):
+            return score
+    raise Refusal(AnswerReason.NO_GRADE, most=exact_text(out_of))
 
 
 def grade_text(score: Fraction, out_of: Fraction) -> str:
