@@ -122,16 +122,16 @@ def test_single_tables_join_the_folders_results(lab, tmp_path):
     lab.answer_file_dialog(folder)
     dialog.list.selectRow(4)
     assert "Give it to a student" in dialog.work.cause.text()
-    lab.choose(dialog.owner, homework.students[1].label)
-    lab.click("Open a table…")
+    lab.choose(dialog.bar.owner, homework.students[1].label)
+    lab.click("Open a zip or a table…")
     lab.answer_file_dialog(tmp_path / "Student 2.csv")
     assert dialog.list.currentIndex().row() == 2
     QApplication.clipboard().setText(answers(3))
     lab.click("Paste")
-    lab.choose(dialog.owner, homework.students[3].label)
+    lab.choose(dialog.bar.owner, homework.students[3].label)
     assert dialog.tally.text() == "correct 3 · wrong 1"
     assert dialog.list.currentIndex().row() == 3
-    for column in range(dialog.rows.columnCount()):
+    for column in range(dialog.list.model().columnCount()):
         assert dialog.list.columnWidth(column) >= dialog.list.sizeHintForColumn(column)
     assert dialog.list.horizontalScrollBar().maximum() == 0
 

@@ -282,7 +282,7 @@ def marking(lab, set_file, tmp_path):
     lab.answer_file_dialog(folder)
     QApplication.clipboard().setText(second)
     lab.click("Paste")
-    lab.choose(dialog.owner, HOMEWORK.students[1].label)
+    lab.choose(dialog.bar.owner, HOMEWORK.students[1].label)
     assert dialog.tally.text() == "correct 2 · no file 1"
     return dialog
 
@@ -318,8 +318,8 @@ def test_tables_of_a_set_that_come_one_at_a_time_add_up(lab, set_file, tmp_path)
     dialog = lab.find(MarkDialog)
     QApplication.clipboard().setText(first)
     lab.click("Paste")
-    lab.choose(dialog.owner, HOMEWORK.students[0].label)
-    lab.click("Open a table…")
+    lab.choose(dialog.bar.owner, HOMEWORK.students[0].label)
+    lab.click("Open a zip or a table…")
     lab.answer_file_dialog(tmp_path / "2026001.csv")
     assert dialog.tally.text() == "correct 2 · no file 1"
     lab.click("Choose a folder…")

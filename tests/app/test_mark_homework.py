@@ -3,16 +3,14 @@ import threading
 from random import Random
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from answer_tables import key_rows, text_of
 from driver import LEFT
+from marking_window import drop, opened, texts
 from naive import naive_solution
 from perceptron_app.controls.activity import Activity
-from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_engine.formats.homework_files import table_files, write_folder
 from perceptron_engine.rules.perceptron import Perceptron
@@ -24,31 +22,9 @@ from perceptron_engine.teaching.roster import numbered
 SLIPPED = "point\tw\tb\nx1\t(3, 3)\t1\nx3\t(2, 2)\t1\nx3\t(1, 1)\t0\n"
 
 
-def opened(lab):
-    lab.command("Mark homework…")
-    return lab.find(MarkDialog)
-
-
-def texts(view):
-    model = view.model()
-    columns = range(model.columnCount())
-    return [
-        [model.index(row, column).data().strip() for column in columns] for row in range(model.rowCount())
-    ]
-
-
 def paste(lab, text):
     QApplication.clipboard().setText(text)
     lab.click("Paste")
-
-
-def drop(lab, dialog, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(dialog, QDragEnterEvent(QPointF(dialog.rect().center()), *how))
-    QApplication.sendEvent(dialog, QDropEvent(QPointF(dialog.rect().center()), *how))
-    lab.settle()
 
 
 @pytest.fixture
@@ -113,7 +89,7 @@ def test_a_set_is_marked_in_the_order_of_its_sheets(lab, tmp_path, order, any_or
 def test_a_file_that_cannot_be_read_says_why(lab, tmp_path):
     (path := tmp_path / "answers.csv").write_text("point,w1,w2,b\n1,1,1,3-Jan\n")
     dialog = opened(lab)
-    lab.click("Open a table…")
+    lab.click("Open a zip or a table…")
     lab.answer_file_dialog(path)
     assert "is a date" in dialog.work.cause.text()
 
@@ -123,12 +99,12 @@ def test_a_folder_is_listed_shown_and_saved(lab, handed_in, tmp_path):
     lab.click("Choose a folder…")
     lab.answer_file_dialog(handed_in)
     assert texts(dialog.list) == [
-        ["001", "<b>Student 1</b>", "4", "correct"],
-        ["002", "=2", "2", "step 3: stopped too soon"],
+        ["001", "<b>Student 1</b>", "10", "correct"],
+        ["002", "=2", "5", "step 3: stopped too soon"],
         ["003", "", "", "no file"],
-        ["photo.png", "", "", "cannot be read"],
+        ["photo.png", "", "", "no such student"],
     ]
-    second = dialog.list.visualRect(dialog.rows.index(1, 0)).center()
+    second = dialog.list.visualRect(dialog.list.model().index(1, 0)).center()
     QTest.mouseClick(dialog.list.viewport(), LEFT, pos=second)
     assert dialog.work.verdict.text() == "Step 3 is missing."
     lab.click("Save the results…")

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QAbstractItemView, QFrame
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import column, label
@@ -33,6 +33,7 @@ from perceptron_engine.teaching.marking.checking import Mark, MarkedStep, Move
 from perceptron_engine.teaching.marking.report import (
     joined,
     move_cells,
+    outcome_of,
     remarks,
     sequel,
     shown_columns,
@@ -97,7 +98,7 @@ class Rows(QAbstractTableModel):
         return self._style.colour("highlight") if role == BACKGROUND and cell.is_lit else None
 
 
-def _points_text(form: HandForm) -> str:
+def points_text(form: HandForm) -> str:
     """Each point stays on one line."""
     if form.count > _POINTS_LISTED:
         return ""
@@ -143,8 +144,10 @@ def _differences(own: Move, other: Move, form: HandForm) -> list[bool]:
 
 
 class WorkView(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, by_eye: QWidget) -> None:
+        """`by_eye` takes the table's place for a photo or a document."""
         super().__init__()
+        self._by_eye = by_eye
         self.setObjectName("box")
         style = theme.current()
         self.who, self.points = label(kind="quiet", wrap=True), label(kind="quiet", wrap=True)
@@ -155,7 +158,9 @@ class WorkView(QFrame):
         self.steps = Rows(style)
         self.table = table_view(self.steps, style, tr("The student’s steps"))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self._layout = column(self.who, self.verdict, self.cause, (self.table, 1), self.points, margin=12)
+        self._layout = column(
+            self.who, self.verdict, self.cause, (self.table, 1), (by_eye, 1), self.points, margin=12
+        )
         self._layout.addStretch(0)
         self.setLayout(self._layout)
 
@@ -170,17 +175,26 @@ class WorkView(QFrame):
             widget.setText(words)
             widget.setVisible(bool(words))
         self.table.hide()
+        self._by_eye.hide()
+
+    def show_by_eye(self, result: Result, advice: str = "") -> None:
+        """With few words, to leave the picture its room."""
+        sentences = [*result.doubts]
+        if result.outcome is Outcome.NO_STUDENT and result.problem:
+            sentences.append(result.problem)
+        self.say(result.label, "\n".join(filter(None, (joined(sentences, explain), advice))))
+        self._by_eye.show()
 
     def show_result(self, result: Result, advice: str = "") -> None:
         who = "  ·  ".join(filter(None, (result.label, shortened(result.file))))
         mark = result.mark
         if mark is None or result.outcome is Outcome.BLANK:
             text = "\n".join(filter(None, (joined(remarks(result), explain), advice)))
-            self.say(explain(Refusal(result.outcome)).capitalize(), text, who)
+            self.say(explain(Refusal(outcome_of(result))).capitalize(), text, who)
             return
         lines = (joined(remarks(result), explain), joined(sequel(mark), explain), advice)
         self.say(explain(verdict(mark)), "\n".join(filter(None, lines)), who)
-        self.points.setText(_points_text(mark.form))
+        self.points.setText(points_text(mark.form))
         self.points.setVisible(bool(self.points.text()))
         self._show_steps(mark)
 

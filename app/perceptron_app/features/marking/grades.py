@@ -1,0 +1,179 @@
+"""Fills in a copy of the course website's gradebook, and writes the feedback beside it."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.dialogs import Dialog, choose_file, choose_target
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.worker import Job
+from perceptron_engine.formats.feedback import feedback_files
+from perceptron_engine.formats.gradebook import Gradebook, Grades
+from perceptron_engine.formats.marking_files import decisions_path
+from perceptron_engine.formats.way_back import write_back
+from perceptron_engine.teaching.homework import Student
+from perceptron_engine.teaching.marking.results import Result, SetMarker, has_student
+
+from .deciding import full_marks_form
+from .kept import KeptDecisions
+
+_READING, _FILLING = "gradebook", "gradebook-report"
+
+
+def _feedback_folder(target: Path, name: str) -> Path:
+    """A new one, so that no earlier feedback is replaced."""
+    folders = (target.with_name(name if number == 1 else f"{name} {number}") for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _report(results: list[Result], grades: Grades) -> str:
+    lines = [*map(explain, grades.report())]
+    if strays := [each.file for each in results if not has_student(each)]:
+        lines.append(tr("Files with no student, which earn nothing: {files}.", files="; ".join(strays)))
+    return "\n\n".join(lines)
+
+
+class GradesDialog(Dialog):
+    def __init__(
+        self,
+        bench: Workbench,
+        kept: KeptDecisions,
+        marker: SetMarker,
+        students: Sequence[Student],
+        inputs: list[Path],
+        folder: Path,
+        parent: QWidget,
+    ) -> None:
+        """`marker` has marked the `inputs`. `folder` is where the file dialog starts."""
+        super().__init__(tr("Write the grades"), parent)
+        self._worker, self._kept, self._students, self._folder = bench.worker, kept, students, folder
+        self._marker = marker
+        self._inputs = [*inputs, kept.set_file, decisions_path(kept.set_file)] if kept.set_file else inputs
+        self._book: Gradebook | None = None
+        self._writing: Job | None = None
+        self.book = button(tr("Choose the gradebook…"), self._choose_book)
+        self.column = Chooser(tr("Column"), {}, lambda _: self._fill())
+        self.form = full_marks_form(kept)
+        self._name = label(kind="quiet", wrap=True)
+        self.report = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.report.setAccessibleName(tr("What the copy changes"))
+        self.report.setPlaceholderText(
+            tr("Export it from the course website. You get a filled copy, and a folder of feedback.")
+        )
+        self.note = label(wrap=True)
+        self.confirm = button(tr("Write the copy and the feedback…"), self._choose_target, kind="primary")
+        self._choices = QWidget()
+        self._choices.setLayout(
+            column(
+                row(self.book, (self._name, 1)),
+                row(label(tr("Column"), "quiet"), (self.column, 3), (self.form, 2), gap=10),
+            )
+        )
+        buttons = row(None, self.confirm, button(tr("Close"), self.reject))
+        self.lay_out(column(self._choices, (self.report, 1), self.note, buttons, margin=16, gap=10), 680, 520)
+        self.column.show_value(None, tr("Choose a column"))
+        self.column.setEnabled(False)
+        self.confirm.setEnabled(False)
+        self.book.setFocus()
+        kept.changed.connect(self._fill)
+        self.finished.connect(self._stop)
+
+    def _stop(self) -> None:
+        self._kept.changed.disconnect(self._fill)
+        self._worker.drop(_READING)
+        self._worker.drop(_FILLING)
+
+    def keep_then(self, proceed: Callable[[], object]) -> None:
+        if self._writing is None:
+            proceed()
+
+    def _say(self, text: str, kind: str = "") -> None:
+        self.note.setText(text)
+        self.note.setObjectName(kind)
+        self.note.style().polish(self.note)
+
+    def _complain(self, error: Exception) -> None:
+        self._say(explain(error), "problem")
+
+    def _choose_book(self) -> None:
+        choose_file(self, self._folder, self._read, tr("Open the course website’s gradebook"))
+
+    def _read(self, path: Path) -> None:
+        """One that is refused leaves the earlier choices as they are."""
+        self._folder, students = path.parent, self._students
+        self._say(tr("Working…"))
+        self._worker.submit(Job(_READING, lambda job: Gradebook(path, students), self._take, self._complain))
+
+    def _take(self, book: Gradebook) -> None:
+        self._book, columns = book, book.columns
+        self._name.setText(book.path.name)
+        self.column.set_options({heading: heading for heading in columns})
+        earlier = self.column.value if self.column.value in columns else None
+        self.column.show_value(columns[0] if len(columns) == 1 else earlier, tr("Choose a column"))
+        self.column.setEnabled(bool(columns))
+        self._fill()
+        if not columns:
+            self._say(tr("{name} has no column for grades.", name=book.path.name), "problem")
+
+    def _filling(self, book: Gradebook) -> Callable[[], tuple[list[Result], Grades]]:
+        """For the worker. It has a marker of its own, since the list's may be in use."""
+        marker, decisions, heading = copy(self._marker), self._kept.now, self.column.value
+
+        def fill() -> tuple[list[Result], Grades]:
+            results = marker.revised(decisions)
+            return results, book.filled(results, heading, decisions.out_of)
+
+        return fill
+
+    def _fill(self) -> None:
+        """The report is there to read before anything is written."""
+        self._worker.drop(_FILLING)
+        self.report.clear()
+        self._say("")
+        self.confirm.setEnabled(self.column.value is not None)
+        if self._book and self.column.value is not None:
+            fill = self._filling(self._book)
+            self._worker.submit(
+                Job(_FILLING, lambda job: _report(*fill()), self.report.setPlainText, self._complain)
+            )
+
+    def _choose_target(self) -> None:
+        if (book := self._book) and self.form.commit():
+            suffix = book.path.suffix.lower() or ".csv"
+            start = book.path.with_name(tr("{name} filled", name=book.path.stem) + suffix)
+            choose_target(self, start, {suffix: tr("Gradebook")}, lambda target: self._write(book, target))
+
+    def _write(self, book: Gradebook, target: Path) -> None:
+        fill, inputs, students = self._filling(book), [*self._inputs, book.path], self._students
+        name, out_of = tr("{name} feedback", name=target.stem), self._kept.now.out_of
+
+        def work(job: Job) -> Path:
+            (results, grades), folder = fill(), _feedback_folder(target, name)
+            pages = feedback_files(results, students, out_of, explain, job.report)
+            write_back(inputs, (target, grades.content), (folder, pages))
+            return folder
+
+        def finish(folder: Path) -> None:
+            self._set_writing(None)
+            names = {"copy": target.name, "feedback": folder.name, "folder": target.parent}
+            self._say(tr("“{copy}” and the folder “{feedback}” are in {folder}.", **names))
+
+        def fail(error: Exception) -> None:
+            self._set_writing(None)
+            self._complain(error)
+
+        job = Job(self._worker.free_topic("export"), work, finish, fail)
+        self._set_writing(job)
+        self._say(tr("Working…"))
+        self._worker.submit(job)
+
+    def _set_writing(self, job: Job | None) -> None:
+        self._writing = job
+        self._choices.setEnabled(job is None)
+        self.confirm.setEnabled(job is None)
