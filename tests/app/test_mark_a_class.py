@@ -18,9 +18,11 @@ from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.marking.grades import GradesDialog
 from perceptron_engine.formats.homework_files import table_files, write_folder
 from perceptron_engine.formats.marking_files import decisions_path, read_decisions
-from platforms import Canvas, table
+from platforms import PHOTO, Canvas, table
 
 PDF = b"%PDF-1.4\n%%EOF\n"
+# The made-up class’s photos are only the start of a JPEG.
+pytestmark = pytest.mark.qt_log_ignore("JPEG datastream contains no image", extend=True)
 
 
 class Course:
@@ -134,6 +136,17 @@ def test_decisions_survive_closing_and_can_be_undone(lab, course):
     assert course.scores()[0] == "0"
     lab.type_into(dialog.bar.score, " ")
     assert course.scores() == ["4", "4", "2", "2", "1", "", "3", "4", ""]
+
+
+def test_a_photo_that_joined_the_wrong_students_table_can_be_taken_back(lab, course):
+    course.add("photo.jpg", PHOTO)
+    dialog = course.mark()
+    course.pick(8)
+    lab.choose(dialog.bar.owner, course.homework.students[0].label)
+    assert len(dialog.results) == 8 and dialog.list.currentIndex().row() == 0
+    lab.choose(dialog.bar.file, "File 2 of 2")
+    lab.choose(dialog.bar.owner, "Take it back")
+    assert texts(dialog.list)[8] == ["photo.jpg", "", "", "no such student"]
 
 
 @pytest.mark.parametrize("text", ["11", "-1", "good", "4/5", "80%"])

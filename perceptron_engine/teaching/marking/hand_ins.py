@@ -16,7 +16,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables import TableReason
 
 from .cells import holds_numbers
-from .decisions import DECISIONS_SUFFIX
+from .decisions import DECISIONS_SUFFIX, Origin
 from .platform_names import is_marked_late, is_named_as_receipt
 from .reasons import (
     MAX_FILES,
@@ -52,6 +52,11 @@ class HandIn:
     """Its size and CRC, the same in a zip and unpacked. Until a file has been read, its size and time."""
     turn: int = 0
     """From 1 for the tables that were added to a class's."""
+
+    @property
+    def origin(self) -> Origin:
+        """Of the file as a whole, where no table was read from it."""
+        return Origin(self.place.as_posix(), self.fingerprint)
 
     @property
     def is_for_the_eye(self) -> bool:

@@ -350,9 +350,7 @@ def _files_of(results: list[Result]) -> tuple[HandIn, ...]:
 def _unread(hand_in: HandIn, problem: Refusal) -> Result:
     outcome = Outcome.BY_EYE if problem.reason is AnswerReason.BY_EYE else Outcome.UNREADABLE
     file = hand_in.place.as_posix()
-    return Result(
-        outcome, file=file, problem=problem, origin=Origin(file, hand_in.fingerprint), hand_in=hand_in
-    )
+    return Result(outcome, file=file, problem=problem, origin=hand_in.origin, hand_in=hand_in)
 
 
 def _unused_place(name: PurePath, taken: set[PurePath]) -> PurePath:

@@ -14,6 +14,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.homework import Student
+from perceptron_engine.teaching.marking.decisions import Origin
 from perceptron_engine.teaching.marking.hand_ins import HandIn
 from perceptron_engine.teaching.marking.report import LATE
 from perceptron_engine.teaching.marking.results import Outcome, Result, has_student
@@ -53,7 +54,7 @@ class DecisionBar(QWidget):
         self._out_of, self.message = label(kind="quiet"), label(kind="problem", wrap=True)
         self._scoring = QWidget()
         self._scoring.setLayout(row(label(tr("Score")), self.score, self._out_of))
-        self.file = Chooser(tr("File"), {}, lambda _: self.file_chosen.emit())
+        self.file = Chooser(tr("File"), {}, self._choose_file)
         self.attempt = Chooser(tr("Attempt"), {}, self._count_attempt)
         self.owner = Chooser(tr("Give it to a student"), {}, self._give)
         self.setLayout(column(row(self._scoring, None, self.file, self.attempt, self.owner), self.message))
@@ -62,6 +63,12 @@ class DecisionBar(QWidget):
     @property
     def shown_file(self) -> HandIn | None:
         return self._files[self.file.value] if self._files else None
+
+    @property
+    def _shown_origin(self) -> Origin | None:
+        """A photo beside the work can have been given by hand too."""
+        file = self.shown_file
+        return file.origin if file and self.file.value else self._result.origin
 
     def show_result(self, result: Result, is_of_set: bool) -> None:
         """A score that is being typed for the same work stays."""
@@ -78,7 +85,7 @@ class DecisionBar(QWidget):
         self.attempt.set_options({at: self._about(each) for at, each in enumerate(result.attempts, 1)})
         self.attempt.show_value(result.attempt)
         self.attempt.setVisible(len(result.attempts) > 1)
-        self._show_owners(result)
+        self._show_owners()
         self.show()
 
     def _show_files(self, result: Result) -> None:
@@ -97,9 +104,14 @@ class DecisionBar(QWidget):
         parts = (tr("Attempt {number}", number=attempt.attempt), earns, tr(LATE) if attempt.is_late else "")
         return " · ".join(filter(None, parts))
 
-    def _show_owners(self, result: Result) -> None:
-        given = self._kept.now.owners.get(result.origin) if result.origin else None
-        is_offered = is_unsure(result) or given is not None
+    def _choose_file(self, place: int) -> None:
+        self._show_owners()
+        self.file_chosen.emit()
+
+    def _show_owners(self) -> None:
+        origin = self._shown_origin
+        given = self._kept.now.owners.get(origin) if origin else None
+        is_offered = is_unsure(self._result) or given is not None
         self.owner.setVisible(is_offered)
         if is_offered:
             undoing = {"": tr("Take it back")} if given else {}
@@ -142,5 +154,5 @@ class DecisionBar(QWidget):
 
     def _give(self, student: str) -> None:
         self.commit()
-        if origin := self._result.origin:
+        if origin := self._shown_origin:
             self._kept.change(lambda each: each.with_owner(origin, student or None))

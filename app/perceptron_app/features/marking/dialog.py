@@ -52,8 +52,9 @@ _LIST_SHARE = 0.5
 
 
 def _origins(result: Result) -> list[Origin | None]:
-    """Those of all its attempts."""
-    return [each.origin for each in result.attempts or (result,)]
+    """Those of all its attempts, and of the files beside them."""
+    attempts = result.attempts or (result,)
+    return [each.origin for each in attempts] + [file.origin for each in attempts for file in each.beside]
 
 
 class MarkDialog(Dialog):

@@ -135,7 +135,7 @@ class GradesDialog(Dialog):
         """The report is there to read before anything is written."""
         self._worker.drop(_FILLING)
         self.report.clear()
-        self._say("")
+        self._say(self._kept.trouble, "problem")
         self.confirm.setEnabled(self.column.value is not None)
         if self._book and self.column.value is not None:
             fill = self._filling(self._book)
