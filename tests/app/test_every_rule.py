@@ -252,6 +252,6 @@ def test_hints_are_about_the_rule_at_hand():
 
 @pytest.mark.parametrize(("number", "relation"), [(1, "≤"), (3, "<")])
 def test_practice_states_the_test_that_holds_for_its_point(number, relation):
-    """In Haykin's book a margin of exactly θ is a mistake for one class only."""
+    """In Haykin's book a score of exactly the margin is a mistake for one class only."""
     visit = visit_of(train(TWO, following(RULES["primal"], Book.HAYKIN).but(threshold=1)), number)
-    assert f"d(wᵀx) {relation} θ" in plain(wording.question_card(visit, visit.questions[1]))
+    assert f"d(wᵀx) {relation} δ" in plain(wording.question_card(visit, visit.questions[1]))

@@ -260,7 +260,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
     except Refusal:
         assert shown is None
         return
-    fresh = Frame(run, shown.visit, shown.is_testing)
+    fresh = Frame(run, shown.visit, shown.is_testing, shown.is_back)
     assert not any(tr("Working…") in text.html for text in lab.visible(FittedText))
     assert shown.visit == board.cursor.visit(run)
     for card in lab.visible(StepCard):
