@@ -4,12 +4,14 @@
 array([-0.3])
 """
 
+import warnings
 from inspect import Parameter, Signature
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -18,6 +20,7 @@ from .library import results, train
 from .library.arguments import SET_UP
 
 _OPTIONS = (*SET_UP, "no_bias", "positive", "standardise")
+_OUR_NAMES = {"max_iter": "max_epochs", "random_state": "seed", "eta0": "eta", "fit_intercept": "bias"}
 _FLOATS = (np.float64, np.float32)
 """A float32 stays one, so that it stands for its own shortest decimal."""
 
@@ -30,7 +33,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(self, **options: Any) -> None:
         if unknown := sorted(options.keys() - set(_OPTIONS)):
-            raise TypeError(f"There is no option {unknown[0]}. The options are: {', '.join(_OPTIONS)}.")
+            known = _OUR_NAMES.get(unknown[0], f"one of: {', '.join(_OPTIONS)}")
+            raise TypeError(f"There is no option {unknown[0]}. Use {known}.")
         for name in _OPTIONS:
             setattr(self, name, options.get(name))
 
@@ -67,6 +71,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             options.setdefault("multiclass", "argmax")
         self.run_ = train(X, y, **options)
         self.n_iter_ = self.run_.epochs
+        if self.run_.stop in ("limit", "cycle", "diverged"):
+            why = f"The run did not converge (stop: {self.run_.stop}). For a fixed length, give passes."
+            warnings.warn(why, ConvergenceWarning, stacklevel=2)
         return self
 
     @property

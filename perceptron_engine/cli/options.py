@@ -162,7 +162,7 @@ def add_source_options(parser: argparse.ArgumentParser, needs_file: bool = True)
     )
     parser.add_argument("--positive", action="append", help="the class +1; repeat it to join classes")
     parser.add_argument("--negative", action="append", help="the class −1 (default: all the rest)")
-    parser.add_argument("--classes", help="use only these classes, like 3,5,8 (default: all)")
+    parser.add_argument("--classes", help="the classes to use, like 3,5,8 (default: all in the table)")
     parser.add_argument("--sheet", help="of a workbook (default: the first with a table)")
     parser.add_argument("--encoding", help="such as big5 (default: detected)")
     parser.add_argument(

@@ -29,6 +29,11 @@ def without_rows(settings: Learner, indices: list[int], count: int) -> Learner:
     return alpha_for_rows(settings, (row for row in range(count) if row not in gone))
 
 
+def without_any_rows(settings: Learner) -> Learner:
+    """Without all that names particular points."""
+    return alpha_for_rows(_with_listed(settings, ()), ()).but(held_listed=(), held_alpha=())
+
+
 def with_new_rows(settings: Learner, count: int) -> Learner:
     """Now that there are `count` rows. An order that repeats visits the new ones last."""
     if not settings.repeat:

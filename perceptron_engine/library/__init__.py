@@ -29,7 +29,7 @@ __all__ = [
     "trials",
 ]
 
-_OF_THE_POINTS = ("positive", "standardise", "test", "hold_out")
+_OF_THE_POINTS = ("positive", "standardise", "test", "hold_out", "classes")
 
 
 def train(
@@ -40,11 +40,13 @@ def train(
     standardise: bool = False,
     test: Any = None,
     hold_out: int = 0,
+    classes: Any = None,
     **options: Any,
 ) -> TrainedRun:
     """Trains on the points `X` with the labels `y`. Options are named as on the command line.
 
     `test` is a pair (X, y) of points that never train, and `hold_out` sets the last rows aside likewise.
+    With `multiclass`, `classes` lists all the labels, if some have no point.
 
     >>> run = train([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"], eta=0.1)
     >>> run.w, run.b, run.predict([0, 0])
@@ -52,7 +54,8 @@ def train(
     """
     with naming_refusals({**options, "hold_out": hold_out}):
         learner = learner_from(options, [*SET_UP, "test", "hold_out"])
-        problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
+        problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out, classes)
+        problem.require_rows_fit(options)
         return trained(problem, learner)
 
 
@@ -91,5 +94,6 @@ def analyse(X: Any, y: Any, *, positive: Any = None, standardise: bool = False, 
     with naming_refusals(options):
         learner = learner_from(options, allowed=["lift", "hidden", "bias"])
         problem = Problem(X, y, positive, standardise)
+        problem.require_rows_fit(options)
         verdict = separability.analyse(problem.dataset, learner.bias, learner.lift, hidden=learner.hidden)
         return Analysis(problem, verdict)

@@ -57,12 +57,17 @@ def learner_from(options: Mapping[str, Any], allowed: Sequence[str]) -> Learner:
     return configured(Perceptron(), changes)
 
 
+def _shape(value: Any) -> tuple[int, int] | None:
+    """The number of rows, and the length of the first. None unless it is nested."""
+    given = as_sequence(value)
+    return None if given is None or not len(given) or is_flat(given) else (len(given), len(given[0]))
+
+
 def _unnested(name: str, value: Any) -> Any:
     """A row for each class or hidden unit becomes one list."""
-    given = as_sequence(value)
-    if given is None or not len(given) or is_flat(given):
+    if not _shape(value):
         return value
-    rows = [as_sequence(row) for row in given]
+    rows = [as_sequence(row) for row in as_sequence(value)]
     if any(row is None or len(row) != len(rows[0]) for row in rows):
         raise wrong_value(name, value, "Every row needs as many numbers as the first.")
     return [number for row in rows for number in row]
@@ -212,15 +217,16 @@ class Classes(NamedTuple):
     """The caller's label for each class number."""
 
 
-def read_classes(y: Any, count: int) -> Classes:
+def read_classes(y: Any, count: int, classes: Any) -> Classes:
     """The labels of `count` points in 2 to 10 classes, which are put in numeric or else sorted order."""
     labels = _label_list(y, count, "y")
-    values = tuple(sorted(dict.fromkeys(labels), key=lambda label: (class_rank(str(label)), str(label))))
+    named = labels if classes is None else _label_list(classes, np.size(classes), "classes")
+    values = tuple(sorted(dict.fromkeys(named), key=lambda label: (class_rank(str(label)), str(label))))
     if not 2 <= len(values) <= MAX_CLASSES:
         found = f"{len(values):,}: {reprlib.repr(list(values))}"
-        raise wrong_value(
-            "y", labels, f"There must be 2 to {MAX_CLASSES} different labels, but there are {found}."
-        )
+        advice = " Name the classes that have no point in classes=." if len(values) == 1 else ""
+        why = f"There must be 2 to {MAX_CLASSES} different labels, but there are {found}.{advice}"
+        raise wrong_value("y", labels, why)
     return Classes(labels_among(labels, count, values, "y"), values)
 
 
@@ -300,15 +306,18 @@ class Problem:
         has_units: bool = False,
         test: Any = None,
         held_out: int = 0,
+        classes: Any = None,
     ) -> None:
         """With `has_units` each class has a unit of its own, so none is the positive one."""
         points, self._has_units = read_points(X), has_units
         self.positive = self.negative = None
+        if classes is not None and not has_units:
+            raise wrong_value("classes", classes, "This option goes with multiclass=.")
         if not has_units:
             labels, self.positive, self.negative = read_labels(y, len(points.coordinates), positive)
             self.classes: tuple[Any, ...] = (self.positive, self.negative)
         elif positive is None:
-            labels, self.classes = read_classes(y, len(points.coordinates))
+            labels, self.classes = read_classes(y, len(points.coordinates), classes)
         else:
             raise wrong_value("positive", positive, "With a unit for each class, none is the positive one.")
         names = tuple(map(str, self.classes))
@@ -319,6 +328,17 @@ class Problem:
         self.scalings = standard_scalings(training) if as_flag("standardise", standardise) else None
         self.dataset = self._scaled(training)
         self.test = self._scaled(others) if others else None
+
+    def require_rows_fit(self, options: Mapping[str, Any]) -> None:
+        """Nested start weights in another shape, such as a column for each class, would be scrambled."""
+        w0, hidden = (_shape(options.get(name)) for name in ("w0", "hidden"))
+        rows = len(self.classes) if self._has_units else 1
+        if w0 and w0[0] not in (1, rows) and (self._has_units or w0[1] > 1):
+            why = f"Give a row for each of the {rows} classes." if self._has_units else "Give one row."
+            raise wrong_value("w0", options["w0"], why)
+        if hidden and hidden[1] != self.dataset.features + 1:
+            why = f"Give a row for each unit, with its {self.dataset.features} weights and then its bias."
+            raise wrong_value("hidden", options["hidden"], why)
 
     def _test_points(self, test: Any) -> Dataset | None:
         if test is None:

@@ -204,6 +204,7 @@ def mark(X: Any, y: Any, answers: Any, *, positive: Any = None, **options: Any) 
     with naming_refusals(options):
         learner = learner_from(options, SET_UP)
         problem = Problem(X, y, positive, False, learner.takes_several_classes)
+        problem.require_rows_fit(options)
         marker = Marker(learner, problem.dataset, "order" in options)
     try:
         if isinstance(answers, os.PathLike) or (isinstance(answers, str) and "\n" not in answers):

@@ -71,6 +71,7 @@ def trials(
         varied = None if vary is None else chosen(vary, {each.value: each for each in Vary}, "vary")
         if points is None:
             problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
+            problem.require_rows_fit(options)
             plan = Plan(problem.dataset, learner, varied or usual_variation(learner), problem.test)
         elif standardise or hold_out or any(value is not None for value in (X, y, positive, test)):
             unused = "X, y, positive, standardise, test and hold_out"

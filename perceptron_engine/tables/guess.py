@@ -14,7 +14,7 @@ from .labels import label_candidates
 from .leaks import joined, one_hot_around, with_joined_label
 from .pixels import are_pictures, in_pixel_order
 from .roles import doubtful_features, unreadable_features, why_no_feature
-from .selection import Choice, checked, classes_to_train, named_classes
+from .selection import Choice, adds_classes, checked, classes_to_train, named_classes
 from .table import Table, TableReason, listed, named_column, named_columns
 
 _MOST_OF_A_CLASS = 500
@@ -100,6 +100,8 @@ def choose(
         for question in choice.questions
         if question.field != "decimal" and question.reason is not TableReason.FIRST_TEN_CLASSES
     ]
+    if classes and several and adds_classes(table, choice.label, classes):
+        questions = [question for question in questions if question.reason is not TableReason.ONE_CLASS]
     answers = {"features": features, "positive": positive or negative or classes, "classes": classes}
     questions = [q for q in questions + decimal_question(table, choice.features) if not answers.get(q.field)]
     _raise_first(questions)

@@ -28,6 +28,8 @@ _LEAST_CONFIDENCE = 0.01
 _NUMBERS = re.compile(rb"(?<=[ -~\n])[-+\d.,;\s]{8,}")
 """They say nothing about the encoding, and would drown the few words that do."""
 _ENCODING_SAMPLE = 200_000
+_BRACKETED_POINT = re.compile(r" *[(\[]+[-+−./\d ]+(,[-+−./\d ]+)+[)\]][ ,]+[^,;\t()\[\]]+[)\]]? *")
+"""Like "(3, 3), +1". With semicolons or tabs, brackets may be an accountant's minus signs."""
 _SAMPLE_LINES = 40
 _PREAMBLE_LINES = 10_000
 _READING_SHARE = 0.95
@@ -126,6 +128,10 @@ def _detect_encoding(sample: bytes, name: str) -> tuple[str, bool]:
     return "utf-8" if best["encoding"] == "ascii" else best["encoding"], best["confidence"] >= needed
 
 
+def _unbracketed(lines: list[str]) -> list[str]:
+    return [re.sub(r"[(\[]", "", re.sub(r"[)\]][ ,]*(?=[^ ,])", ",", line.rstrip(" ])"))) for line in lines]
+
+
 def _table_from(
     stream: TextIO, name: str, options: ReadOptions, progress: Progress, share_read: Callable[[], float]
 ) -> Table:
@@ -144,6 +150,9 @@ def _table_from(
         return read_arff(chain(first, chain.from_iterable(blocks)), name, finishing)
     if not options.separator and is_libsvm(sample):
         return read_libsvm(chain(first, chain.from_iterable(blocks)), name, finishing)
+    if sample and all(map(_BRACKETED_POINT.fullmatch, sample[1:] or sample)):
+        first, sample = _unbracketed(first), _unbracketed(sample)
+        blocks = map(_unbracketed, blocks)
     separator = options.separator
     if hint := SEPARATOR_HINT.fullmatch(first[0]):
         separator, first[0] = separator or hint[1], ""

@@ -21,7 +21,7 @@ from perceptron_engine.data.dataset import (
 )
 from perceptron_engine.data.standardising import standardised
 
-from .cells import class_key, is_missing, side_of
+from .cells import class_key, is_missing, number_in, side_of
 from .pixels import in_pixel_order, square_side
 from .table import PREVIEW_ROWS, Column, Table, TableReason, listed
 
@@ -99,7 +99,16 @@ def classes_to_train(table: Table, label: int) -> list[str]:
     return classes
 
 
+def adds_classes(table: Table, label: int, wanted: Sequence[str]) -> bool:
+    """Whether these are all the classes of a problem for the hand, and others that have no point."""
+    present = set(map(class_key, table.classes(label)))
+    return table.rows <= _MOST_ROWS_OF_ONE_CLASS and set() < present < set(map(class_key, wanted))
+
+
 def named_classes(table: Table, label: int, wanted: Sequence[str], option: str) -> tuple[str, ...]:
+    if option == "classes" and adds_classes(table, label, wanted):
+        present = {class_key(name): name for name in table.classes(label)}
+        return tuple(dict.fromkeys(present.get(class_key(name), name) for name in wanted))
     classes = classes_to_train(table, label)
     spellings = {class_key(name): name for name in classes}
     for name in wanted:
@@ -199,8 +208,9 @@ def _provenance(table: Table, choice: Choice) -> Provenance:
 def _rows_of_side(table: Table, label: Column, classes: tuple[str, ...], readable: Mask) -> Mask:
     rows = np.zeros(table.rows, np.bool_)
     for name in classes:
-        rows |= label.rows_of(name)
-    if classes and not (rows & readable).any():
+        if name in label.words or number_in(name) is not None:
+            rows |= label.rows_of(name)
+    if rows.any() and not (rows & readable).any():
         names, line = listed(classes), int(table.lines[rows.argmax()])
         raise Refusal(TableReason.CLASS_LEFT_OUT, "features", name=table.name, label=names, line=line)
     return rows

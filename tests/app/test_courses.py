@@ -129,3 +129,14 @@ def test_practice_takes_the_focus_and_names_the_wrong_weight_at_the_second_try(l
     assert "Check w" in lab.words and "second weight" not in lab.words
     lab.type_into(lab.find(PracticeCard).answers.fields[0], "3, 8")
     assert "The second weight is wrong." in lab.words
+
+
+def test_clearing_the_canvas_keeps_the_settings_that_the_user_chose(lab):
+    board = lab.bench.board
+    chosen = board.settings.but(eta="0.1", w0=("0.3", "-0.1"), passes=1)
+    lab.bench.edit_board(board.with_settings(chosen.but(order="listed", listed=(3, 1, 2), repeat=True)))
+    lab.keys("Ctrl+L")
+    assert (lab.points, lab.bench.board.settings) == ([], chosen)
+    lab.preset("Negnevitsky, AND")
+    lab.keys("Ctrl+L")
+    assert (lab.bench.board.settings.eta, lab.bench.board.settings.fixed_bias) == (1, None)

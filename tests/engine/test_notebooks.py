@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from sklearn.datasets import load_iris, make_moons
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.linear_model import Perceptron
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -33,6 +34,7 @@ LEARNERS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([Classifier(max_epochs=30, **options) for options in LEARNERS])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
@@ -79,7 +81,7 @@ def test_its_boundary_can_be_drawn():
 
 
 def test_an_unknown_option_is_refused_at_once():
-    with pytest.raises(TypeError, match="no option max_iter"):
+    with pytest.raises(TypeError, match="Use max_epochs"):
         Classifier(max_iter=5)
 
 
@@ -124,17 +126,33 @@ def test_a_row_of_a_frame_is_read_by_name():
     assert train(frame[["a"]], Y).predict(frame["a"]).tolist() == Y
 
 
-def test_start_weights_can_be_nested():
+def test_start_weights_can_be_nested_for_one_step_on_one_point():
     start = [[-2, 2, 1], [0, 3, 4], [1, 4, -2]]
-    points, options = [[-2, 3, 1], [0, 0, 0], [0, 0, 0]], {"multiclass": "argmax", "bias": False, "passes": 1}
+    options = {"multiclass": "argmax", "classes": [0, 1, 2], "bias": False, "passes": 1}
     for w0 in (start, np.array(start)):
-        assert train(points, [2, 0, 1], w0=w0, **options).coef.tolist() == [
+        assert train([[-2, 3, 1]], [2], w0=w0, **options).coef.tolist() == [
             [-2, 2, 1],
             [2, 0, 3],
             [-1, 7, -1],
         ]
-    with pytest.raises(ValueError, match="Every row needs"):
-        train(points, [2, 0, 1], w0=[[1, 2, 3, 4], [5, 6], [7, 8, 9]], **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"multiclass": "argmax", "w0": [[1, 2, 3], [4, 5, 6]]}, "a row for each of the 3 classes"),
+        ({"multiclass": "argmax", "w0": [[1, 2, 3], [4], [5, 6]]}, "Every row needs"),
+        ({"multiclass": "argmax", "hidden": [[1, 2], [3, 4], [5, 6]]}, "a row for each unit"),
+    ],
+)
+def test_start_weights_of_another_shape_are_refused(options, why):
+    with pytest.raises(ValueError, match=why):
+        train(X, list("abc"), **options)
+
+
+def test_a_run_that_does_not_converge_warns():
+    with pytest.warns(ConvergenceWarning, match="stop: limit"):
+        Classifier(max_epochs=3).fit(*MOONS)
 
 
 def test_an_error_about_three_classes_names_multiclass():

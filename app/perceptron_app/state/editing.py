@@ -13,6 +13,7 @@ from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
+from perceptron_engine.document.renumbering import without_any_rows
 from perceptron_engine.document.view import Layer, ViewState
 from perceptron_engine.rules.registry import for_other_points
 from perceptron_engine.runs.alpha import require_alpha_fits, trimmed
@@ -99,9 +100,13 @@ def show_axes(bench: Workbench, across: int, up: int) -> None:
 
 
 def clear(bench: Workbench) -> None:
+    """Settings that the user chose stay. A preset's own, which its note still describes, go with it."""
     board = bench.board
     view = board.view if board.dataset.features == 2 and board.view.stretch == 1 else ViewState()
-    bench.load_board(Board(settings=for_other_points(board.settings), view=view, cursor=Cursor()))
+    settings = for_other_points(board.settings)
+    if not board.note and board.dataset.features == 2 and not board.dataset.has_several_classes:
+        settings = without_any_rows(board.settings)
+    bench.load_board(Board(settings=settings, view=view, cursor=Cursor()))
 
 
 def redraw(bench: Workbench) -> None:

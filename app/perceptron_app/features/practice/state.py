@@ -89,6 +89,7 @@ class Practice(FeatureState):
         else:
             board = bench.board.with_practice(attempt.but(is_on=True))
             bench.open_sheet(False)  # It would cover the question.
+            bench.selection = None  # It would be lit like the point under test.
         bench.adjust(bench.document.but(page=Page.TRAIN, board=board))
 
     def _record(self, attempt: Attempt) -> None:
