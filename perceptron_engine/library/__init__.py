@@ -6,9 +6,10 @@ from typing import Any
 from perceptron_engine.analysis import separability
 from perceptron_engine.rules.differences import names_by_difference
 
-from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
+from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
 from .counting import LabellingCount, labellings
 from .homework import Exercise, Exercises, Marked, exercises, mark
+from .problem import Problem
 from .repeating import TrialRuns, trials
 from .results import Analysis, TrainedRun, trained
 

@@ -31,7 +31,6 @@ from perceptron_engine.teaching.roster import numbered, read_roster
 
 from .arguments import (
     SET_UP,
-    Problem,
     as_flag,
     as_sequence,
     is_frame,
@@ -39,6 +38,7 @@ from .arguments import (
     naming_refusals,
     wrong_value,
 )
+from .problem import Problem
 from .results import TrainedRun, trained
 
 Place = str | os.PathLike[str]

@@ -9,7 +9,8 @@ from perceptron_engine.repeats.plan import Plan, Vary, usual_variation
 from perceptron_engine.repeats.results import USUAL_RUNS, Trials, run_trials
 from perceptron_engine.repeats.square import square_plan
 
-from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
+from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
+from .problem import Problem
 from .results import TrainedRun, trained
 
 

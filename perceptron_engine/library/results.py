@@ -19,7 +19,7 @@ from perceptron_engine.runs.model import AnyModel, Part
 from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.weight_log import WeightLog
 
-from .arguments import Problem
+from .problem import Problem
 
 _MOST_SHOWN = 20
 _MOST_UPDATES = 30
