@@ -48,7 +48,7 @@ from .options import (
 )
 from .output import as_lines
 
-_GOES_WITH = {"gradebook": ("column", "out_of", "grades"), "column": ("gradebook",), "grades": ("gradebook",)}
+_GOES_WITH = {"gradebook": ("column", "grades"), "column": ("gradebook",), "grades": ("gradebook",)}
 
 
 class MarkReason(Reason):
@@ -71,7 +71,7 @@ def _add_mark_options(parser: argparse.ArgumentParser) -> None:
     back = parser.add_argument_group("the way back, with a saved set").add_argument
     back("--gradebook", type=Path, metavar="FILE", help="the table of grades that the course website exports")
     back("--column", metavar="NAME", help="the heading of the column to fill in, or its start")
-    back("--out-of", metavar="N", help="the grade of a correct table")
+    back("--out-of", metavar="N", help="the grade of a correct table (default: the column's maximum)")
     back("--grades", type=Path, metavar="OUT", help="write the gradebook's filled copy here")
     back("--feedback", type=Path, metavar="FOLDER", help="write a page for each student into this new folder")
 
@@ -144,6 +144,7 @@ def _grades_fields(grades: Grades) -> dict[str, Any]:
         "without_row": [student.id for student in grades.without_row],
         "without_student": grades.without_student,
         "changes": [{"id": each.student.id, "old": each.old, "new": each.new} for each in grades.changes],
+        "kept": [{"id": each.student.id, "old": each.old} for each in grades.kept],
     }
 
 
@@ -173,7 +174,7 @@ def _mark(options: argparse.Namespace) -> Answer:
     out_of = None if options.out_of is None else full_marks(options.out_of)
     gradebook = Gradebook(options.gradebook, homework.students) if homework and options.gradebook else None
     if gradebook:
-        gradebook.column_called(options.column)  # A wrong name is refused before the marking.
+        out_of = gradebook.full_marks_for(options.column, out_of)
     results = _marker(options, homework).mark_path(options.answers)
     first = results[0] if len(results) == 1 and not is_class(options.answers) else None
     if first and first.problem and first.score is None:

@@ -133,24 +133,24 @@ class Exercises(Sequence[Exercise]):
         """
         students, saved = self._homework.students, Path(set_file) if set_file else self._set_file
         if gradebook or column or grades:
-            needed = {"gradebook": gradebook, "column": column, "out_of": out_of, "grades": grades}
+            needed = {"gradebook": gradebook, "column": column, "grades": grades}
             if missing := [name for name, value in needed.items() if value is None]:
-                raise wrong_value(missing[0], None, "gradebook, column, out_of and grades go together.")
+                raise wrong_value(missing[0], None, "gradebook, column and grades go together.")
         if set_file and (read_document(Path(set_file)).homework or Homework()).students != students:
             raise wrong_value("set_file", set_file, "This file holds other exercises.")
-        with naming_refusals({"out_of": out_of}):
+        book = Gradebook(Path(gradebook), students) if gradebook else None
+        with naming_refusals({"out_of": out_of, "column": column}):
             most = None if out_of is None else full_marks(out_of)
+            most = book.full_marks_for(str(column), most) if book else most
         decisions = read_decisions(saved) if saved else NO_DECISIONS
         results = SetMarker(self._homework, decisions=decisions).mark_path(Path(answers))
-        copy = None
-        if gradebook and most:
-            copy = Gradebook(Path(gradebook), students).filled(results, str(column), most)
+        copy = book.filled(results, str(column), most) if book and most else None
         write_back(
             [Path(each) for each in (answers, gradebook, saved, saved and decisions_path(saved)) if each],
             (Path(grades), copy.content) if copy and grades else None,
             (Path(feedback), feedback_files(results, students, most)) if feedback else None,
         )
-        if copy and (copy.without_row or copy.without_student or copy.changes):
+        if copy and (copy.without_row or copy.without_student or copy.changes or copy.kept or copy.disputed):
             warnings.warn(joined(copy.report()), stacklevel=2)
         return [_marked(result) for result in results]
 

@@ -100,14 +100,20 @@ def test_a_class_goes_from_its_zip_to_its_gradebook(lab, tmp_path):
     assert dialog.tally.text() == "correct 24 · wrong 8 · to mark by eye 1 · no file 4 · marked by eye 3"
     course.pick(3)
     lab.choose(dialog.bar.attempt, "Attempt 1 · score 10")
+    lab.type_into(dialog.full_marks.fields["out_of"], "5")
+    course.gradebook.write_bytes(course.gradebook.read_bytes().replace(b"10.00", b"20.00"))
     grades = course.choose_gradebook()
+    assert grades.maximum.text() == "This column is out of 20, so full marks are 20."
+    assert grades.form.fields["out_of"].text() == "20"
     report = grades.report.toPlainText()
     assert "Dunmarrow, Bram (3 → 20)" in report and course.homework.students[34].label in report
     lab.click(grades.confirm)
     lab.answer_file_dialog(tmp_path / "filled.csv")
     expected = ["" if each.score is None else str(20 * each.score) for each in course.platform.people]
     expected[3], expected[4:30:10] = "10", ["16", "7.5", "18"]
-    assert (tmp_path / "filled.csv").read_bytes() == course.platform.gradebook(expected)
+    assert (tmp_path / "filled.csv").read_bytes() == course.platform.gradebook(expected).replace(
+        b"10.00", b"20.00"
+    )
     pages = [page.read_text("utf-8") for page in (tmp_path / "filled feedback").glob("*/feedback.html")]
     assert len(pages) == 35 and sum("7.5 out of 20" in page for page in pages) == 1
     assert "“filled feedback”" in grades.note.text()

@@ -260,17 +260,43 @@ def test_a_workbook_is_read_inside_the_zip(tmp_path):
 def test_the_copy_reports_what_to_check(course, tmp_path, capsys):
     platform = course.platform
     platform.people[0] = platform.people[0]._replace(number="0099001", account="99001", username="namesake")
-    course.gradebook.write_bytes(platform.gradebook(["4", "10.00", "9", "", "8", "", "", ""]))
+    course.gradebook.write_bytes(platform.gradebook(["4", "10.00", "9", "", "8", "", "", "EX"]))
     assert course.run(feedback=None) == 0
-    assert (tmp_path / "out").read_bytes() == platform.gradebook(["4", "10", "5", "10", "", "", "7.5", "10"])
+    assert (tmp_path / "out").read_bytes() == platform.gradebook(["4", "10", "5", "10", "8", "", "7.5", "EX"])
     assert capsys.readouterr().err.splitlines() == [
-        "Grades filled in under “HW3 (123456)”: 5.",
-        "Left blank, since nothing was marked: 0021005 杜, 小岚; 0021006 欧阳, 青.",
+        "Grades for “HW3 (123456)”: 4.",
+        "No grade, since there is no file: 0021006 欧阳, 青.",
+        "No grade yet, since the work is still to mark by eye: 0021005 杜, 小岚.",
         "Students with no row: 0021001 Dunmarrow, Bram.",
         "Rows with no sure student, which are left as they were: Dunmarrow, Bram 99001 0099001.",
         "Grades that the copy replaces: 0021003 Tarrow, Kim (9 → 5).",
-        "Grades that the copy blanks: 0021005 杜, 小岚 (8).",
+        "Grades that stay, since nothing was marked: 0021005 杜, 小岚 (8).",
+        "Cells that hold a word, and stay as they are: 0021008 Quillfeather, Zoë Ann (EX).",
     ]
+
+
+@pytest.mark.parametrize("kind", PLATFORMS)
+def test_full_marks_are_the_columns_maximum(kind, tmp_path, capsys):
+    course = Course(platform := kind(1), tmp_path)
+
+    def out_of_20(grade):
+        text = platform.gradebook([grade]).decode(platform.encoding)
+        return re.sub(r"\b10(?=[.,]00| Score)", "20", text).encode(platform.encoding)
+
+    course.gradebook.write_bytes(out_of_20("Needs Grading"))
+    assert course.run() == 2 and "out of 20 in grades" in (said := capsys.readouterr().err)
+    assert "not out of 10" in said and not (tmp_path / "out").exists()
+    assert course.run(**{"out-of": None}) == 0
+    assert (tmp_path / "out").read_bytes() == out_of_20("20")
+
+
+def test_columns_of_words_are_not_offered_and_a_title_finds_its_own(tmp_path):
+    (path := tmp_path / "grades.csv").write_text("ID,Section,HW3 bonus (92),HW3 (91)\n7,ML 1,,\n")
+    book = Gradebook(path, [Student(id="7")])
+    assert book.columns == ["HW3 bonus (92)", "HW3 (91)"]
+    assert [book.column_titled(title) for title in ("HW3", "HW", "")] == ["HW3 (91)", None, None]
+    with pytest.raises(Refusal, match="give the full marks"):
+        book.full_marks_for("HW3", None)
 
 
 @pytest.mark.parametrize(
@@ -279,7 +305,7 @@ def test_the_copy_reports_what_to_check(course, tmp_path, capsys):
         (
             "utf-8",
             'ID,Name,Max,HW\r7,"Ann Lee","9,00"\r8,Bo Yin,7,7',
-            'ID,Name,Max,HW\r7,"Ann Lee","9,00","7,5"\r8,Bo Yin,7,',
+            'ID,Name,Max,HW\r7,"Ann Lee","9,00","7,5"\r8,Bo Yin,7,7',
         ),
         ("utf-16-be", "\ufeffName\tHW\n\nAnn Lee\t\n", "\ufeffName\tHW\n\nAnn Lee\t7.5\n"),
         ("cp1252", 'sep=;\nNr;Prüfung;HW;\n7;a"b;;\n', 'sep=;\nNr;Prüfung;HW;\n7;a"b;7,5;\n'),
@@ -307,7 +333,7 @@ def test_bad_options_are_refused_and_nothing_is_written(course, tmp_path, capsys
         ({"grades": tmp_path / "feedback"}, "different names"),
         ({"feedback": tmp_path / "used"}, "--feedback: used is there already"),
         ({"feedback": tmp_path / "set" / "for students" / "new"}, "would be handed out"),
-        ({"out-of": None}, "goes with --out-of"),
+        ({"grades": None}, "goes with --grades"),
         ({"out-of": 0}, "--out-of: "),
         ({"student": "0021001"}, "leave out --student"),
         ({"gradebook": course.zip}, "is a workbook"),
@@ -334,5 +360,7 @@ def test_the_library_goes_the_whole_way(tmp_path):
     roster.write_bytes(platform.gradebook(["9"] * 8))
     with pytest.warns(UserWarning, match=r"Bram \(9 → 0\)"):
         assert homework.mark(answers, **way)[0].score == 0
+    with pytest.raises(ValueError, match=r"out of 10 in roster\.csv, not out of 20"):
+        homework.mark(answers, **way | {"out_of": 20})
     with pytest.raises(ValueError, match="go together"):
         homework.mark(answers, gradebook=roster)

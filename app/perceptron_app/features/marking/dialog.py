@@ -330,9 +330,9 @@ class MarkDialog(Dialog):
     def _write_grades(self) -> None:
         if self._homework and self._set_marker and self.bar.commit() and self.full_marks.commit():
             tables = [each for each in (*self._added, self._lone) if isinstance(each, Path)]
-            inputs, students = [*self._paths, *tables], self._homework.students
+            inputs = [*self._paths, *tables]
             GradesDialog(
-                self._bench, self._kept, self._set_marker, students, inputs, self._folder, self
+                self._bench, self._kept, self._set_marker, self._homework, inputs, self._folder, self
             ).open()
 
     def _choose_file(self) -> None:

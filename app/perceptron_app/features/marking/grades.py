@@ -1,7 +1,8 @@
 """Fills in a copy of the course website's gradebook, and writes the feedback beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from perceptron_app.controls.dialogs import Dialog, choose_file, choose_target
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
+from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.formats.feedback import feedback_files
 from perceptron_engine.formats.gradebook import Gradebook, Grades
 from perceptron_engine.formats.marking_files import decisions_path
 from perceptron_engine.formats.way_back import write_back
-from perceptron_engine.teaching.homework import Student
+from perceptron_engine.teaching.homework import Homework
 from perceptron_engine.teaching.marking.results import Result, SetMarker, has_student
 
 from .deciding import full_marks_form
@@ -45,22 +47,24 @@ class GradesDialog(Dialog):
         bench: Workbench,
         kept: KeptDecisions,
         marker: SetMarker,
-        students: Sequence[Student],
+        homework: Homework,
         inputs: list[Path],
         folder: Path,
         parent: QWidget,
     ) -> None:
         """`marker` has marked the `inputs`. `folder` is where the file dialog starts."""
         super().__init__(tr("Write the grades"), parent)
-        self._worker, self._kept, self._students, self._folder = bench.worker, kept, students, folder
+        self._worker, self._kept, self._homework, self._folder = bench.worker, kept, homework, folder
         self._marker = marker
         self._inputs = [*inputs, kept.set_file, decisions_path(kept.set_file)] if kept.set_file else inputs
         self._book: Gradebook | None = None
         self._writing: Job | None = None
         self.book = button(tr("Choose the gradebook…"), self._choose_book)
-        self.column = Chooser(tr("Column"), {}, lambda _: self._fill())
+        self.column = Chooser(tr("Column"), {}, lambda _: self._take_column())
         self.form = full_marks_form(kept)
         self._name = label(kind="quiet", wrap=True)
+        self.maximum = label(wrap=True)
+        self.maximum.hide()
         self.report = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.report.setAccessibleName(tr("What the copy changes"))
         self.report.setPlaceholderText(
@@ -73,6 +77,7 @@ class GradesDialog(Dialog):
             column(
                 row(self.book, (self._name, 1)),
                 row(label(tr("Column"), "quiet"), (self.column, 3), (self.form, 2), gap=10),
+                self.maximum,
             )
         )
         buttons = row(None, self.confirm, button(tr("Close"), self.reject))
@@ -106,7 +111,7 @@ class GradesDialog(Dialog):
 
     def _read(self, path: Path) -> None:
         """One that is refused leaves the earlier choices as they are."""
-        self._folder, students = path.parent, self._students
+        self._folder, students = path.parent, self._homework.students
         self._say(tr("Working…"))
         self._worker.submit(Job(_READING, lambda job: Gradebook(path, students), self._take, self._complain))
 
@@ -114,12 +119,28 @@ class GradesDialog(Dialog):
         self._book, columns = book, book.columns
         self._name.setText(book.path.name)
         self.column.set_options({heading: heading for heading in columns})
-        earlier = self.column.value if self.column.value in columns else None
+        earlier = (
+            self.column.value if self.column.value in columns else book.column_titled(self._homework.title)
+        )
         self.column.show_value(columns[0] if len(columns) == 1 else earlier, tr("Choose a column"))
         self.column.setEnabled(bool(columns))
-        self._fill()
+        self._take_column()
         if not columns:
             self._say(tr("{name} has no column for grades.", name=book.path.name), "problem")
+
+    def _take_column(self) -> None:
+        """Where the gradebook states the column's maximum, that is the full marks."""
+        book, heading = self._book, self.column.value
+        maximum = book.maximum(heading) if book and heading is not None else None
+        self.form.setEnabled(maximum is None)
+        self.maximum.setVisible(maximum is not None)
+        if maximum:
+            most = exact_text(maximum)
+            self.maximum.setText(tr("This column is out of {most}, so full marks are {most}.", most=most))
+            if maximum != self._kept.now.out_of:
+                self._kept.change(lambda each: replace(each, out_of=maximum))
+            self.form.refresh()
+        self._fill()
 
     def _filling(self, book: Gradebook) -> Callable[[], tuple[list[Result], Grades]]:
         """For the worker. It has a marker of its own, since the list's may be in use."""
@@ -150,7 +171,7 @@ class GradesDialog(Dialog):
             choose_target(self, start, {suffix: tr("Gradebook")}, lambda target: self._write(book, target))
 
     def _write(self, book: Gradebook, target: Path) -> None:
-        fill, inputs, students = self._filling(book), [*self._inputs, book.path], self._students
+        fill, inputs, students = self._filling(book), [*self._inputs, book.path], self._homework.students
         name, out_of = tr("{name} feedback", name=target.stem), self._kept.now.out_of
 
         def work(job: Job) -> Path:
