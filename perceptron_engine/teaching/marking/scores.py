@@ -7,22 +7,36 @@ from math import floor
 
 from perceptron_engine.base.numerals import as_number, exact_text, require_range
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.teaching.slips import Slip
+from perceptron_engine.teaching.slips import Kind, Slip
 
 from .checking import Mark
 from .reasons import AnswerReason
+
+_RECOGNISED = (
+    Kind.SIGN,
+    Kind.BIAS,
+    Kind.STEP,
+    Kind.OLD_WEIGHTS,
+    Kind.UNIT,
+    Kind.SUM,
+    Kind.ROUNDING,
+    Kind.ROW,
+)
+"""The slips that are known by the very values that they give."""
 
 
 def score_of(mark: Mark, key_steps: int) -> Fraction:
     """Each wrong or missing step costs 1/n, where the key has n steps. Going on too long is one slip.
 
-    If finished work is shorter than the key, n is its own length: a leap to the answer earns nothing.
+    A slip may rightly end the work early. With no correct step and no recognised slip, finished work
+    is a leap to the answer, and earns nothing.
     """
     slips = [step.slip for step in mark.wrong_steps if step.given]
     wrong = sum(slip is not Slip.TOO_LONG for slip in slips) + (Slip.TOO_LONG in slips)
     done = mark.updates + slips.count(Slip.ROW_LEFT_OUT)
     missing = max(key_steps - done, 1) if mark.updates < len(mark.steps) else 0
-    steps = max(min(key_steps, done + missing), 1)
+    is_worked = any(step.slip is None or step.slip.kind in _RECOGNISED for step in mark.steps)
+    steps = max(key_steps if is_worked else min(key_steps, done + missing), 1)
     return max(1 - Fraction(wrong + missing, steps), Fraction(0))
 
 
