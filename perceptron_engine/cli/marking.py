@@ -157,7 +157,7 @@ def _send_back(
 ) -> dict[str, Any]:
     """Gives the JSON's fields. The report goes to standard error, so that no form of output hides it."""
     grades = gradebook.filled(results, options.column, out_of) if gradebook and out_of else None
-    pages = list(feedback_files(results, homework.students, out_of)) if options.feedback else []
+    pages = list(feedback_files(results, homework, out_of)) if options.feedback else []
     write_back(
         [*filter(None, (options.file, decisions_path(options.file), options.answers, options.gradebook))],
         (options.grades, grades.content) if grades else None,

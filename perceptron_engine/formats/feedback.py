@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.teaching.homework import Student
+from perceptron_engine.teaching.homework import Homework
 from perceptron_engine.teaching.marking.checking import Mark, Move
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.platform_names import account_in
@@ -25,7 +25,7 @@ from perceptron_engine.teaching.marking.report import (
     unmarked,
     verdict,
 )
-from perceptron_engine.teaching.marking.results import Result, has_student
+from perceptron_engine.teaching.marking.results import Outcome, Result, has_student
 from perceptron_engine.teaching.marking.scores import grade_text
 
 PAGE, ARCHIVE = "feedback.html", "feedback.zip"
@@ -67,7 +67,9 @@ def earned(score: Fraction, out_of: Fraction | None, explain: Explain = str) -> 
     return explain(Refusal(FeedbackText.GRADE, grade=grade, most=most))
 
 
-def feedback_page(result: Result, out_of: Fraction | None = None, explain: Explain = str) -> str:
+def feedback_page(
+    result: Result, homework: Homework, out_of: Fraction | None = None, explain: Explain = str
+) -> str:
     """It quotes no file's name and no cell's words, which may name somebody else."""
     assert result.score is not None
     notes = [Refusal(FeedbackText.BY_TEACHER)] if result.is_typed else []
@@ -75,13 +77,18 @@ def feedback_page(result: Result, out_of: Fraction | None = None, explain: Expla
         notes.append(Refusal(FeedbackText.ATTEMPT, number=result.attempt, count=len(result.attempts)))
     if result.is_late:
         notes.append(Refusal(FeedbackText.LATE))
-    parts = [_element("p", result.label), _element("h1", earned(result.score, out_of, explain))]
-    if (mark := result.mark) and mark.updates:
+    heading = " · ".join(filter(None, (homework.course, homework.title)))
+    parts = [
+        _element("h2", heading),
+        _element("p", result.label),
+        _element("h1", earned(result.score, out_of, explain)),
+    ]
+    if (mark := result.mark) and mark.updates and result.outcome is not Outcome.BY_EYE:
         parts += (_element("h2", explain(verdict(mark))), _step_table(mark, explain))
         parts += (_element("p", first_cause(mark, explain)), _element("p", joined(sequel(mark), explain)))
         notes += unmarked(mark)
     parts.append(_element("p", joined(notes, explain)))
-    title = _element("title", explain(Refusal(FeedbackText.TITLE)))
+    title = _element("title", " · ".join(filter(None, (explain(Refusal(FeedbackText.TITLE)), heading))))
     return "\n".join([_HEAD, title, f"<style>{_STYLE}</style>", *filter(None, parts), ""])
 
 
@@ -117,7 +124,7 @@ def _step_table(mark: Mark, explain: Explain) -> str:
 
 def feedback_files(
     results: Sequence[Result],
-    students: Sequence[Student],
+    homework: Homework,
     out_of: Fraction | None = None,
     explain: Explain = str,
     progress: Progress = unwatched,
@@ -125,7 +132,7 @@ def feedback_files(
     """A page for each student with a score, and then a zip of them all, which Moodle takes back."""
     scored, owners = (
         [each for each in results if has_student(each) and each.score is not None],
-        Owners(students),
+        Owners(homework.students),
     )
     if not scored:
         raise Refusal(FeedbackText.NONE)
@@ -141,7 +148,7 @@ def feedback_files(
             while folder.casefold() in taken:
                 folder += "_"
             taken.add(folder.casefold())
-            page = feedback_page(result, out_of, explain).encode()
+            page = feedback_page(result, homework, out_of, explain).encode()
             archive.writestr(f"{folder}/{PAGE}", page)
             yield PurePath(folder, PAGE), page
     yield PurePath(ARCHIVE), packed.getvalue()

@@ -148,7 +148,7 @@ class Exercises(Sequence[Exercise]):
         write_back(
             [Path(each) for each in (answers, gradebook, saved, saved and decisions_path(saved)) if each],
             (Path(grades), copy.content) if copy and grades else None,
-            (Path(feedback), feedback_files(results, students, most)) if feedback else None,
+            (Path(feedback), feedback_files(results, self._homework, most)) if feedback else None,
         )
         if copy and (copy.without_row or copy.without_student or copy.changes or copy.kept or copy.disputed):
             warnings.warn(joined(copy.report()), stacklevel=2)

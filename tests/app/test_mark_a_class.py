@@ -155,6 +155,20 @@ def test_a_photo_that_joined_the_wrong_students_table_can_be_taken_back(lab, cou
     assert texts(dialog.list)[8] == ["photo.jpg", "", "", "no such student"]
 
 
+def test_an_unfinished_table_with_a_photo_waits_for_the_eye(lab, course):
+    course.add(f"{course.homework.students[2].id}.jpg", sideways_photo())
+    dialog = course.mark()
+    assert [row[2:] for row in texts(dialog.list)[2:4]] == [
+        ["", "to mark by eye · table 5"],
+        ["10", "correct · attempt 2 of 2"],
+    ]
+    lab.click("Mark by eye: 2 left")
+    assert dialog.eye.photo.isVisible()
+    assert dialog.work.cause.text() == "The table alone would earn 50%. Step 3 is missing."
+    type_in(lab, "9\n")
+    assert course.scores()[2] == "9"
+
+
 @pytest.mark.parametrize("text", ["11", "-1", "good", "4/5", "80%"])
 def test_a_score_that_is_refused_stays_to_be_corrected(lab, course, text):
     dialog = course.mark()

@@ -188,8 +188,21 @@ def test_a_copied_table_displaces_nobodys_work_and_sends_nobody_anothers_feedbac
     files = {f"{folders[0]}/a.csv": signed(first, "right"), f"{folders[2]}/a-1.csv": signed(first, "stops")}
     files[f"{folders[2]}/b.csv"] = signed(second, "right")
     results = SetMarker(homework).mark_path(zipped(tmp_path, files))
-    assert [(each.score, bool(each.doubts)) for each in results] == [(1, True), (1, True), (None, True)]
-    pages = dict(feedback_files(results, homework.students))
+    assert [(each.score, bool(each.doubts)) for each in results] == [
+        (1, True),
+        (1, True),
+        (None, True),
+        (None, False),
+    ]
+    assert len(results[0].attempts) == 1 and results[3].outcome is Outcome.NO_STUDENT
+    assert results[0].doubts == (results[3].problem,) and "earns nothing" in str(results[3].problem)
+    assert [doubt.reason for doubt in results[2].doubts] == [
+        AnswerReason.NOT_COUNTED,
+        AnswerReason.TWO_STUDENTS,
+    ]
+    pages = dict(feedback_files(results, homework.but(course="ML", title="<HW3>")))
+    page = next(iter(pages.values())).decode()
+    assert "<h2>ML · &lt;HW3&gt;</h2>" in page and "Attempt" not in page
     assert [path.parts[0] for path in pages] == [folders[0], second.label, "feedback.zip"]
     assert not any(b"Tarrow" in page for page in pages.values())
 
@@ -238,7 +251,7 @@ def test_odd_members_stop_nothing_and_nothing_is_written_elsewhere(tmp_path):
         AnswerReason.LARGE_FILE,
         *[AnswerReason.NOT_UNPACKED] * 2,
     ]
-    assert next(feedback_files(results, homework.students))[0].parts == ("1000_ a_", "feedback.html")
+    assert next(feedback_files(results, homework))[0].parts == ("1000_ a_", "feedback.html")
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILES", "MAX_ZIP_MEGABYTES", "MAX_UNPACKED_MEGABYTES"])

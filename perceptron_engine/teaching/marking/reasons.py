@@ -46,6 +46,12 @@ class AnswerReason(Reason):
     WHICH_STUDENT = "{name} could belong to {first} or to {second}. Name it after one student."
     CELLS_DISAGREE = "These rows have the number of {first}, but the name of {second}."
     TWO_STUDENTS = "{name} is named after {named}, but its cells say {written}. It was marked by its cells."
+    NOT_COUNTED = (
+        "{name} is named after {named}, but its cells say {written}, whose own file counts. "
+        "This one earns nothing."
+    )
+    OTHER_ACCOUNT = "{name} comes from another account than that of {student}, whose own file counts."
+    TABLE_ALONE = "The table alone would earn {percent}%."
     ATTEMPT = "This is attempt {number} of {count}."
     ALSO_HANDED_IN = "Also handed in: {files}."
     SCORE_TYPED = "The score was typed."

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from perceptron_engine.base.numerals import readable, readable_vector
@@ -13,6 +14,7 @@ from perceptron_engine.teaching.slips import Kind, Slip, hint
 from .checking import Mark, MarkedStep, Move
 from .reasons import AnswerReason
 from .results import Outcome, Result
+from .scores import grade_text
 
 Explain = Callable[[Refusal], str]
 """Puts a sentence into the reader's language."""
@@ -139,11 +141,19 @@ def move_cells(move: Move, form: HandForm) -> list[str]:
     return cells
 
 
+def table_alone(result: Result) -> list[Refusal]:
+    """For work that is marked by eye, and has a table too."""
+    if result.table_score is None:
+        return []
+    return [Refusal(AnswerReason.TABLE_ALONE, percent=grade_text(result.table_score, Fraction(100)))]
+
+
 def remarks(result: Result) -> list[Refusal]:
     """Any doubt about whose work it is; the first slip's cause, or why there is no mark; what is unread."""
     sentences = [*result.doubts, result.problem] if result.problem else [*result.doubts]
-    if result.outcome is Outcome.WRONG and result.mark and result.mark.first_wrong:
+    if result.mark and result.mark.updates and result.mark.first_wrong:
         sentences += cause(result.mark.first_wrong, result.mark.form)
+    sentences += table_alone(result)
     if result.mark:
         sentences += unmarked(result.mark)
     if len(result.attempts) > 1:

@@ -66,6 +66,8 @@ class Result:
     """Whether it comes from the table that was last added to a folder's."""
     score: Fraction | None = None
     """From 0 to 1. None where nothing was marked and nothing was typed."""
+    table_score: Fraction | None = None
+    """What the table earns, where a photo or a document beside it may hold the rest."""
     is_typed: bool = False
     is_given: bool = False
     """Whether its student was chosen by hand."""
@@ -298,35 +300,50 @@ class SetMarker(Marker):
         """In the order of the roster, and then the files that belong to nobody."""
         self._found, self._is_of_class = results, is_of_class
         results = [self._given(result) for result in results]
+        displaced = self._displaced(results)
+        results = [displaced.get(result.origin, result) for result in results]
         by_id, doubts = defaultdict[str, list[Result]](list), defaultdict[str, tuple[Refusal, ...]](tuple)
         for result in filter(has_student, results):
             by_id[result.id].append(result)
+        for found, result in zip(self._found, results, strict=True):
             if result.named_after:
-                doubts[result.id] += result.doubts
+                doubts[found.id] += result.doubts
                 doubts[result.named_after.id] += result.doubts
         students = [self._only] if self._only else self._homework.students
         if len(results) == 1 and not is_of_class:
             students = [self._students[id] for id in by_id]
         known = [replace(self._of_student(each, by_id[each.id]), doubts=doubts[each.id]) for each in students]
-        return known + [each for each in results if not has_student(each) and not self._only]
+        strays = [replace(each, doubts=()) for each in results if not has_student(each) and not self._only]
+        return known + strays
+
+    def _displaced(self, results: list[Result]) -> dict[Origin | None, Result]:
+        """Beside a student's own work, what somebody else handed in is no attempt, and has no student."""
+        by_id, displaced = defaultdict[str, list[Result]](list), dict[Origin | None, Result]()
+        for result in filter(has_student, results):
+            by_id[result.id].append(result)
+        for id, works in by_id.items():
+            student, paths = self._students[id], [PurePath(each.file) for each in works]
+            strangers = self._owners.from_other_accounts(student, paths)
+            unsure = {
+                each.origin: _of_nobody(each, student)
+                for each, path in zip(works, paths, strict=True)
+                if each.named_after or (path in strangers and not each.is_given)
+            }
+            if any(_is_filled(each) and each.origin not in unsure for each in works):
+                displaced |= unsure
+        return displaced
 
     def _of_student(self, student: Student, results: list[Result]) -> Result:
         """A blank table is an attempt only if there is nothing else, or it holds unread numbers."""
         if not results:
             nothing = Origin(id=student.id)
             return self._typed(Result(Outcome.MISSING, student.id, student.name, origin=nothing))
-        filled = [each for each in results if each.outcome is not Outcome.BLANK or _has_unread(each)]
+        filled = [each for each in results if _is_filled(each)]
         by_file = {each.origin: each for each in filled or results[:1]}
-        strangers = self._owners.from_other_accounts(student, [PurePath(each.file) for each in results])
-        sure, unsure = list[Result](), list[Result]()
-        for each in by_file.values():
-            is_doubtful = each.named_after or PurePath(each.file) in strangers
-            (unsure if is_doubtful else sure).append(each)
-        # What somebody else may have handed in never displaces the student's own work.
-        groups = attempts_among(unsure) + attempts_among(sure)
+        groups = attempts_among(list(by_file.values()))
         tables = max(1, sum(group[0].mark is not None for group in groups))
         attempts = tuple(
-            self._typed(replace(first, attempt=number, tables=tables, beside=_files_of(others)))
+            self._typed(_with_files(replace(first, attempt=number, tables=tables), others))
             for number, (first, *others) in enumerate(groups, 1)
         )
         chosen = self._decisions.attempts.get(student.id)
@@ -339,12 +356,26 @@ def has_student(result: Result) -> bool:
     return bool(result.id) and result.outcome is not Outcome.NO_STUDENT
 
 
-def _has_unread(result: Result) -> bool:
-    return result.mark is not None and result.mark.has_unread
+def _is_filled(result: Result) -> bool:
+    return result.outcome is not Outcome.BLANK or (result.mark is not None and result.mark.has_unread)
 
 
-def _files_of(results: list[Result]) -> tuple[HandIn, ...]:
-    return tuple(each.hand_in for each in results if each.hand_in and each.mark is None)
+def _of_nobody(result: Result, student: Student) -> Result:
+    name, named = PurePath(result.file).name, result.named_after
+    if named:
+        problem = Refusal(AnswerReason.NOT_COUNTED, name=name, named=named.label, written=student.label)
+    else:
+        problem = Refusal(AnswerReason.OTHER_ACCOUNT, name=name, student=student.label)
+    unmarked = replace(result, outcome=Outcome.NO_STUDENT, id="", name="", mark=None, score=None)
+    return replace(unmarked, problem=problem, doubts=(problem,) if named else ())
+
+
+def _with_files(result: Result, others: list[Result]) -> Result:
+    """Unless the table is correct, a photo or a document beside it may hold the rest of the work."""
+    beside = tuple(each.hand_in for each in others if each.hand_in and each.mark is None)
+    if result.outcome is not Outcome.CORRECT and any(each.is_for_the_eye for each in beside):
+        result = replace(result, outcome=Outcome.BY_EYE, score=None, table_score=result.score)
+    return replace(result, beside=beside)
 
 
 def _unread(hand_in: HandIn, problem: Refusal) -> Result:

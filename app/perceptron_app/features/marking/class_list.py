@@ -23,11 +23,13 @@ _COLOURS = {
 }
 
 
-def score_text(result: Result, out_of: Fraction | None) -> str:
+def _as_shown(score: Fraction, out_of: Fraction | None) -> str:
     """With no full marks, it is a percentage."""
-    if result.score is None:
-        return ""
-    return grade_text(result.score, out_of) if out_of else earned(result.score, None)
+    return grade_text(score, out_of) if out_of else earned(score, None)
+
+
+def score_text(result: Result, out_of: Fraction | None) -> str:
+    return "" if result.score is None else _as_shown(result.score, out_of)
 
 
 def _row(result: Result, out_of: Fraction | None) -> list[Cell]:
@@ -36,6 +38,10 @@ def _row(result: Result, out_of: Fraction | None) -> list[Cell]:
     colour = "ink" if result.is_marked_by_eye else _COLOURS.get(result.outcome, "weights")
     if result.is_late:
         words.insert(0, tr(LATE))
+    if result.table_score is not None:
+        words.append(tr("table {score}", score=_as_shown(result.table_score, out_of)))
+    if len(result.attempts) > 1:
+        words.append(tr("attempt {number} of {count}", number=result.attempt, count=len(result.attempts)))
     if result.mark and result.mark.has_unread:
         words, colour = [*words, tr("part unmarked")], "weights"
     if result.doubts:

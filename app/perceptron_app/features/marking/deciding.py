@@ -95,7 +95,9 @@ class DecisionBar(QWidget):
             self.file.set_options(
                 {at: tr("File {number} of {count}", number=at + 1, count=count) for at in range(count)}
             )
-            self.file.show_value(0)
+            is_photo_first = result.outcome is Outcome.BY_EYE and not is_unsure(result)
+            photos = (at for at, file in enumerate(files) if is_photo_first and file.is_for_the_eye)
+            self.file.show_value(next(photos, 0))
         self.file.setVisible(len(files) > 1)
 
     def _about(self, attempt: Result) -> str:

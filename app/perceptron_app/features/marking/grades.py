@@ -171,12 +171,12 @@ class GradesDialog(Dialog):
             choose_target(self, start, {suffix: tr("Gradebook")}, lambda target: self._write(book, target))
 
     def _write(self, book: Gradebook, target: Path) -> None:
-        fill, inputs, students = self._filling(book), [*self._inputs, book.path], self._homework.students
+        fill, inputs, homework = self._filling(book), [*self._inputs, book.path], self._homework
         name, out_of = tr("{name} feedback", name=target.stem), self._kept.now.out_of
 
         def work(job: Job) -> Path:
             (results, grades), folder = fill(), _feedback_folder(target, name)
-            pages = feedback_files(results, students, out_of, explain, job.report)
+            pages = feedback_files(results, homework, out_of, explain, job.report)
             write_back(inputs, (target, grades.content), (folder, pages))
             return folder
 

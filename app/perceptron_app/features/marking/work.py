@@ -37,6 +37,7 @@ from perceptron_engine.teaching.marking.report import (
     remarks,
     sequel,
     shown_columns,
+    table_alone,
     verdict,
 )
 from perceptron_engine.teaching.marking.results import Outcome, Result
@@ -180,6 +181,8 @@ class WorkView(QFrame):
     def show_by_eye(self, result: Result, advice: str = "") -> None:
         """With few words, to leave the picture its room."""
         sentences = [*result.doubts]
+        if result.mark and result.table_score is not None:
+            sentences += [*table_alone(result), verdict(result.mark)]
         if result.outcome is Outcome.NO_STUDENT and result.problem:
             sentences.append(result.problem)
         self.say(result.label, "\n".join(filter(None, (joined(sentences, explain), advice))))
