@@ -17,6 +17,8 @@ from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import has_line
 from perceptron_engine.teaching.hand_forms import STUDENT, HandForm, answer_header, hand_form, value_columns
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student, distinct_names
+from perceptron_engine.teaching.marking.answer_table import SET_LINE
+from perceptron_engine.teaching.rule_in_words import rule_in_words
 
 from .saved import SUFFIX, encode
 from .spreadsheet import Exact, csv_text, kept_as_text
@@ -31,9 +33,7 @@ _UPDATES, _VISITS = translatable("updates"), translatable("visits")
 _POINT, _CLASS = translatable("point"), translatable("class")
 _OTHER_IDS, _DUE = translatable("other IDs"), translatable("Due:")
 _YOUR_POINTS = translatable("Your points:")
-_TASK = translatable(
-    "Train a perceptron by your worksheet's rule. Your points are to the right of the headings."
-)
+_TASK = translatable("Train a perceptron by the rule below. Your points are to the right of the headings.")
 _EACH_UPDATE = translatable("Fill in one row for each update: the point's number, then the values after it.")
 _EACH_BATCH = translatable(
     "Fill in one row for each update: the mistakes' numbers, then the values after it."
@@ -101,19 +101,18 @@ def _problem(homework: Homework, student: Student, translate: Translate) -> str:
         name = label_text(homework, label)
         name = "+1" if name == 1 and not homework.settings.zero_one else name
         points.append(f"x{number} = ({x1}, {x2}), {translate(_CLASS)} {name}")
-    problem = f"{translate(_YOUR_POINTS)} {';   '.join(points)}."
-    due = homework.due and f"{translate(_DUE)} {homework.due}"
-    return "   ".join(filter(None, (problem, homework.course, homework.title, due)))
+    return f"{translate(_YOUR_POINTS)} {';   '.join(points)}."
 
 
 def own_table(homework: Homework, student: Student, translate: Translate = str) -> bytes:
-    """What to do, the student's points, and the table to fill in.
-
-    Marking reports any other line that holds several numbers, so the points share the line of headings.
-    """
+    """The title, the rule, what to do, and the table to fill in, with the points beside its headings."""
     header, *rows = _answer_rows(homework, [student], translate)
     filling = _EACH_UPDATE if homework.settings.visits_one_point else _EACH_BATCH
-    first, *notes = ([translate(note)] for note in (_TASK, filling, _FRACTIONS, _HANDING_IN))
+    due = homework.due and f"{translate(_DUE)} {homework.due}"
+    title = "   ".join(filter(None, (homework.title, homework.course, due)))
+    rule = rule_in_words(_form(homework, student), homework.takes_any_order, translate)
+    given = [SET_LINE + line for line in (title, translate(_TASK), *rule) if line]
+    first, *notes = ([line] for line in (*given, *map(translate, (filling, _FRACTIONS, _HANDING_IN))))
     return _csv(first, [*notes, [], [*header, _problem(homework, student, translate)], *rows])
 
 

@@ -190,7 +190,13 @@ def filled_in(homework, student):
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize(
     "options",
-    [{}, {"form": "dual", "eta": "1/3"}, {"form": "batch", "book": "haykin"}, {"multiclass": "argmax"}],
+    [
+        {},
+        {"form": "dual", "eta": "1/3"},
+        {"form": "batch", "book": "haykin"},
+        {"multiclass": "argmax"},
+        {"order": "shuffle"},
+    ],
     ids=str,
 )
 def test_an_own_table_is_marked_with_nothing_left_unread(options, separator):
@@ -205,6 +211,20 @@ def test_an_own_table_is_marked_with_nothing_left_unread(options, separator):
         assert (result.id, result.outcome, result.mark.has_unread) == (student.id, Outcome.CORRECT, False)
         (blank,) = SetMarker(homework).mark_text(own_table(homework, student).decode("utf-8-sig"), "hw3.csv")
         assert (blank.id, blank.outcome, blank.mark.has_unread) == (student.id, Outcome.BLANK, False)
+
+
+def test_an_own_table_opens_with_its_title_and_rule():
+    rule = configured(Perceptron(), {"eta": "0.5", "order": "first-mistake", "tie": "positive"})
+    plan = Homework(settings=rule, title="HW 3", course="ML 201")
+    homework = set_homework(plan, expected("{number}", "{first} {last}")[:1])
+    assert [row[0] for row in filled_in(homework, homework.students[0])[:6]] == [
+        "## HW 3   ML 201",
+        "## Train a perceptron by the rule below. Your points are to the right of the headings.",
+        "## Start from w1 = 0, w2 = 0, b = 0. The rate is eta = 0.5.",
+        "## A point is a mistake when its score has the wrong sign. A score of exactly 0 counts as positive.",
+        "## Visit the points in turn. After a correction, begin a new pass at point 1.",
+        "## Stop when no point is a mistake.",
+    ]
 
 
 def test_the_command_gives_each_student_their_points_and_saves_the_heading(tmp_path, capsys):

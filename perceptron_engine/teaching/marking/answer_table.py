@@ -20,6 +20,8 @@ from .cells import count_of_numbers, holds_numbers, plain_key
 from .headings import VALUES, Holds, is_header, role_of
 from .reasons import MAX_MEGABYTES, AnswerReason
 
+SET_LINE = "## "
+"""Opens the lines in which a student's own table gives the title and the rule. Their numbers are no work."""
 _SAMPLE_LINES = 40
 _SPARE_ROWS = 6
 """So many of a table's identical empty rows tell all that they can about its separator."""
@@ -119,7 +121,7 @@ def answer_table(rows: Sequence[Row], name: str, form: HandForm) -> AnswerTable:
 
 
 def _with_numbers(rows: Sequence[Row]) -> tuple[int, ...]:
-    return tuple(line for line, cells in rows if holds_numbers(cells))
+    return tuple(line for line, cells in rows if holds_numbers(cells) and not cells[0].startswith(SET_LINE))
 
 
 def _heads(cells: list[str], form: HandForm) -> bool:

@@ -13,15 +13,11 @@ from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.features import Lift
 from perceptron_engine.frame import Frame, has_line
 from perceptron_engine.runs.run import AnyRun, Stop
-from perceptron_engine.runs.settings import Order
-from perceptron_engine.runs.timeline import Schedule
 from perceptron_engine.teaching.hand_forms import HandForm, value_columns
+from perceptron_engine.teaching.rule_in_words import order_in_words
 
 from .grid import has_grid
 from .paper import Paper
-
-_ORDERS_AT_A_TIME = 12
-"""Random orders are listed by the dozen, so that the list does not end where the run does."""
 
 
 def task(paper: Paper, form: HandForm) -> str:
@@ -102,29 +98,8 @@ def _fine_print(form: HandForm) -> Iterator[str]:
 
 
 def order(paper: Paper) -> str:
-    settings = paper.run.settings
-    if not settings.visits_one_point:
-        return tr("In each pass, test every point with the same weights, then correct once.")
-    if paper.takes_any_order:
-        return tr("At each step, correct any one point that is a mistake.")
-    if settings.order is Order.CYCLIC:
-        return tr("Visit the points in turn, pass after pass. After a correction, go on to the next point.")
-    if settings.order is Order.FIRST_MISTAKE:
-        return tr("Visit the points in turn. After a correction, begin a new pass at point 1.")
-    if settings.order is Order.LISTED:
-        listed = ", ".join(map(str, settings.listed))
-        if settings.repeat:
-            return tr("In every pass visit points {listed}, in that order.", listed=listed)
-        return tr("In the first pass visit points {listed}. Then visit them all in turn.", listed=listed)
-    schedule = Schedule(settings, len(paper.run.samples))
-    count = (paper.run.epochs // _ORDERS_AT_A_TIME + 1) * _ORDERS_AT_A_TIME
-    scans = ("\N{NO-BREAK SPACE}".join(map(str, schedule.scan(epoch) + 1)) for epoch in range(count))
-    orders = " ".join(f"({scan})" for scan in scans)
-    if settings.order.restarts:
-        return tr(
-            "Each pass takes the next of these orders, and ends at a correction: {orders}.", orders=orders
-        )
-    return tr("Each pass takes the next of these orders: {orders}.", orders=orders)
+    run = paper.run
+    return order_in_words(run.settings, len(run.samples), run.epochs, paper.takes_any_order, tr)
 
 
 def _stop(run: AnyRun) -> str:
