@@ -214,14 +214,14 @@ def test_an_own_table_is_marked_with_nothing_left_unread(options, separator):
 
 
 def test_an_own_table_opens_with_its_title_and_rule():
-    rule = configured(Perceptron(), {"eta": "0.5", "order": "first-mistake", "tie": "positive"})
+    rule = configured(Perceptron(), {"eta": "0.5", "book": "lin", "order": "first-mistake"})
     plan = Homework(settings=rule, title="HW 3", course="ML 201")
     homework = set_homework(plan, expected("{number}", "{first} {last}")[:1])
     assert [row[0] for row in filled_in(homework, homework.students[0])[:6]] == [
         "## HW 3   ML 201",
         "## Train a perceptron by the rule below. Your points are to the right of the headings.",
         "## Start from w1 = 0, w2 = 0, b = 0. The rate is eta = 0.5.",
-        "## A point is a mistake when its score has the wrong sign. A score of exactly 0 counts as positive.",
+        "## A point is a mistake when its score has the wrong sign. A score of exactly 0 counts as negative.",
         "## Visit the points in turn. After a correction, begin a new pass at point 1.",
         "## Stop when no point is a mistake.",
     ]
