@@ -44,7 +44,7 @@ def _catalogue(code: str) -> NullTranslations:
 
 
 def tr(template: str, context: str = "", /, **values: object) -> str:
-    """The English `template` in the user's language, with its {named} gaps filled.
+    """The English `template` in the user's language, with its {named} gaps filled if values are given.
 
     A `context` tells two meanings of the same English apart: `tr("Run", "noun")`.
     """
@@ -52,7 +52,7 @@ def tr(template: str, context: str = "", /, **values: object) -> str:
         return ""
     catalogue = _catalogue(language())
     text = catalogue.pgettext(context, template) if context else catalogue.gettext(template)
-    return text.format(**values)
+    return text.format(**values) if values else text
 
 
 def tr_count(singular: str, plural: str, count: int, /, **values: object) -> str:
