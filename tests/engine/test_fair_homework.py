@@ -128,7 +128,7 @@ def test_translated_tables_are_marked_like_english_ones():
     files = {
         path.name: content for path, content in table_files(homework, lambda text: chinese.get(text, text))
     }
-    header = files["1.csv"].decode("utf-8-sig").splitlines()[5]
+    header = files["1.csv"].decode("utf-8-sig").splitlines()[9]
     assert header.startswith("学号,姓名,点,w1,w2,b,") and "更新次数" in files["summary.csv"].decode()
     rows = key_rows(homework.settings, homework.dataset(homework.students[0]))
     text = "\n".join([header, *(",".join(map(str, [1, "", *row])) for row in rows)])

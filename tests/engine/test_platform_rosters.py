@@ -220,7 +220,7 @@ def test_an_own_table_opens_with_its_title_and_rule():
     assert [row[0] for row in filled_in(homework, homework.students[0])[:6]] == [
         "## HW 3   ML 201",
         "## Train a perceptron by the rule below. Your points are to the right of the headings.",
-        "## Start from w1 = 0, w2 = 0, b = 0. The rate is eta = 0.5.",
+        "## Start from b = 0, w1 = 0, w2 = 0. The rate is eta = 0.5.",
         "## A point is a mistake when its score has the wrong sign. A score of exactly 0 counts as negative.",
         "## Visit the points in turn. After a correction, begin a new pass at point 1.",
         "## Stop when no point is a mistake.",
