@@ -43,8 +43,13 @@ def _catalogue(code: str) -> NullTranslations:
     return NullTranslations() if code == "en" else GNUTranslations(BytesIO(compiled_catalogue(code)))
 
 
+def tr_unfilled(template: str) -> str:
+    """For the engine, which fills the gaps itself."""
+    return _catalogue(language()).gettext(template)
+
+
 def tr(template: str, context: str = "", /, **values: object) -> str:
-    """The English `template` in the user's language, with its {named} gaps filled if values are given.
+    """The English `template` in the user's language, with its {named} gaps filled.
 
     A `context` tells two meanings of the same English apart: `tr("Run", "noun")`.
     """
@@ -52,7 +57,7 @@ def tr(template: str, context: str = "", /, **values: object) -> str:
         return ""
     catalogue = _catalogue(language())
     text = catalogue.pgettext(context, template) if context else catalogue.gettext(template)
-    return text.format(**values) if values else text
+    return text.format(**values)
 
 
 def tr_count(singular: str, plural: str, count: int, /, **values: object) -> str:

@@ -12,7 +12,7 @@ from perceptron_app.export.sheets import image
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.features.sheets.printing import A4, Layout, pages_in_a_set, papers_pdf
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import explain, tr, tr_unfilled
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import prose
 from perceptron_engine.base.numerals import readable, require_range
@@ -238,7 +238,7 @@ def write_set(
 def _files(
     homework: Homework, with_practice: bool, window: WindowThread, progress: Progress
 ) -> Iterator[File]:
-    yield from table_files(homework, tr, part_of(progress, 0, 0.05))
+    yield from table_files(homework, tr_unfilled, part_of(progress, 0, 0.05))
     papers = papers_of(homework, part_of(progress, 0.05, 0.1))
     stems, own_sheets = file_stems(homework.students), list[bytes]()
     sheets = papers_pdf(papers, False, part_of(progress, 0.1, 0.7), window, own_sheets.append)

@@ -5,7 +5,7 @@ from html import escape
 
 from perceptron_app.features.train.words.alpha import rebuilt_weights
 from perceptron_app.features.train.words.card import outcome
-from perceptron_app.i18n import tr, tr_count
+from perceptron_app.i18n import tr, tr_count, tr_unfilled
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import equation
 from perceptron_app.text.markup import maths, number, paragraph, quiet, shortened
@@ -99,7 +99,7 @@ def _fine_print(form: HandForm) -> Iterator[str]:
 
 def order(paper: Paper) -> str:
     run = paper.run
-    return order_in_words(run.settings, len(run.samples), run.epochs, paper.takes_any_order, tr)
+    return order_in_words(run.settings, len(run.samples), run.epochs, paper.takes_any_order, tr_unfilled)
 
 
 def _stop(run: AnyRun) -> str:
