@@ -43,6 +43,11 @@ def _catalogue(code: str) -> NullTranslations:
     return NullTranslations() if code == "en" else GNUTranslations(BytesIO(compiled_catalogue(code)))
 
 
+def tr_unfilled(template: str) -> str:
+    """For the engine, which fills the gaps itself."""
+    return _catalogue(language()).gettext(template)
+
+
 def tr(template: str, context: str = "", /, **values: object) -> str:
     """The English `template` in the user's language, with its {named} gaps filled.
 
