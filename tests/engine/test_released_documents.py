@@ -9,6 +9,7 @@ from pathlib import Path
 from lesson_texts import script_in
 from naive import naive_run
 from perceptron_engine.document.holding_out import put_back
+from perceptron_engine.formats.marking_files import read_decisions
 from perceptron_engine.formats.saved import decode, encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.lessons.outline import as_typed
@@ -21,6 +22,7 @@ VERSION_2 = Path(__file__).with_name("version-2.perceptron")
 VERSION_3 = Path(__file__).with_name("version-3.perceptron")
 VERSION_4 = Path(__file__).with_name("version-4.perceptron")
 VERSION_5 = Path(__file__).with_name("version-5.perceptron")
+VERSION_5_SET = Path(__file__).with_name("version-5-set.perceptron")
 
 
 def holds(new, old):
@@ -173,3 +175,20 @@ def test_version_5s_lesson_plays_with_its_translation_and_files():
     compared, moons = two.states
     assert (len(compared.board.dataset), compared.board.rival.eta) == (4, Fraction(1, 100))
     assert (moons.page, moons.moons.setup.distance, moons.moons.epoch) == ("moons", -4, 3)
+
+
+def test_version_5s_network_set_and_marks_open():
+    document = read_document(VERSION_5_SET)
+    assert values_in(json.loads(VERSION_5_SET.read_bytes())["document"]) <= values_in(as_json(document))
+    board, (student,) = document.board, document.homework.students
+    assert round(float(train(board.dataset, board.settings).weights(1).output[-1]), 4) == -0.3127
+    assert (board.view.unit, board.cursor.is_back, document.moons.setup.learner) == (2, True, "network")
+    assert (board.rival.fixed_bias, board.rival.repeat) == (Fraction(-1, 5), True)
+    assert (document.homework.due, student.id, student.identifiers) == (
+        "5 October",
+        "007",
+        ("sa11", "657703"),
+    )
+    marks = read_decisions(VERSION_5_SET)
+    photo = marks.attempts["007"]
+    assert (photo.file, marks.owners[photo], marks.scores[photo] * marks.out_of) == ("photo.jpg", "007", 15)
