@@ -1,13 +1,13 @@
 """`perceptron-engine`: answer keys without a window."""
 
 import argparse
-import io
 import json
 import re
 import sys
 from collections.abc import Sequence
 
 from perceptron_engine import __version__
+from perceptron_engine.base.console import print_in_utf8
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.log_text import LogFormat
@@ -65,9 +65,7 @@ def _run(arguments: Sequence[str]) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # Windows pipes default to a code page without − or η.
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_in_utf8()
     try:
         _run(sys.argv[1:] if arguments is None else arguments)
     except Refusal as refusal:

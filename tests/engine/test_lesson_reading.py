@@ -1,5 +1,6 @@
 """A lesson's Markdown becomes scenes, and each mistake names its line."""
 
+import contextlib
 from fractions import Fraction
 from io import BytesIO
 
@@ -261,9 +262,9 @@ def test_a_path_that_leaves_the_folder_is_refused(tmp_path, path):
     (outside := tmp_path / "a.jpg").write_bytes(photograph((2, 2)))
     (folder := tmp_path / "lesson").mkdir()
     if path == "link.jpg":
-        try:
+        with contextlib.suppress(OSError):
             (folder / path).symlink_to(outside)
-        except OSError:
+        if not (folder / path).is_symlink():
             pytest.skip("This account cannot make links.")
     path = path.format(outside=outside)
     uses = [f"![]({path})"] + [fence(f"{key}: '{path}'") for key in ("table", "document") if "%" not in path]

@@ -15,6 +15,7 @@ from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.i18n import LANGUAGES, explain, wording
+from perceptron_engine.base.console import print_in_utf8
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.document import Document, LessonSource, Page
@@ -41,6 +42,7 @@ class ExportReason(Reason):
 
 def export(source: Path, target: Path, language: str | None, sheets: Sheets | None = None) -> int:
     """Gives the exit status."""
+    print_in_utf8()
     application = QApplication([sys.argv[0], "-platform", _PLATFORM])
     try:
         _speak(language or system_language())
