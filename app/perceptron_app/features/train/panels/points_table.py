@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
@@ -35,6 +35,7 @@ from perceptron_engine.runs.notation import Notation
 
 _TO_CLOSING_BRACKET = re.compile(r"[^)\]】〕]*[)\]】〕]")
 _MOST_FITTED = 100
+_CANVAS_MS = 50
 
 
 class PointReason(Reason):
@@ -291,6 +292,13 @@ class PointsPanel(SetupPanel):
         self.entry.clear()
         self.bench.select(len(point_edits.points_of(board, is_test)), is_test)
 
+    def _repaint_table(self) -> None:
+        """Beside many points it waits for the canvas, so that their two times do not add up to one pause."""
+        self.table.viewport().update()
+        if self.model.dataset.rows.is_large:
+            self.table.setUpdatesEnabled(False)
+            QTimer.singleShot(_CANVAS_MS, self, partial(self.table.setUpdatesEnabled, True))
+
     def refresh(self) -> None:
         dataset, test, selected = self.model.dataset, self.model.test, None
         self.model.follow()
@@ -298,7 +306,7 @@ class PointsPanel(SetupPanel):
             selected = which.place + (len(self.model.dataset) if which.is_test else 0)
         if dataset is not self.model.dataset or test is not self.model.test:
             self._fit_columns()
-            self.table.viewport().update()
+            self._repaint_table()
         if selected is None:
             self.table.clearSelection()
         elif not self.table.selectionModel().isSelected(self.model.index(selected, 0)):
