@@ -142,7 +142,7 @@ def require_labels(labels: NDArray[np.number], class_count: int) -> None:
     if not 2 <= class_count <= MAX_CLASSES:
         raise Refusal(DataReason.CLASS_COUNT, count=class_count)
     if class_count == 2:
-        if (np.abs(labels) != 1).any():
+        if np.count_nonzero(np.abs(labels) != 1):
             raise Refusal(DataReason.MISSHAPEN)
     elif not np.isin(labels, range(class_count)).all():
         raise Refusal(DataReason.NO_SUCH_CLASS, count=class_count)

@@ -67,10 +67,11 @@ class FeatureMap:
     @property
     def count(self) -> int:
         """How many features the learner sees."""
+        if self.is_plain:
+            return self.given
         if self.is_hidden:
             return len(self.hidden) // (self.given + 1)
         added = {
-            Lift.NONE: 0,
             Lift.PRODUCT: math.comb(self.given, 2),
             Lift.RADIUS: 1,
             Lift.QUADRATIC: math.comb(self.given + 1, 2),

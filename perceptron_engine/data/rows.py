@@ -1,5 +1,6 @@
 """A table of floats that never changes, and whose edits copy only the rows that they touch."""
 
+import math
 import weakref
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -19,12 +20,12 @@ _BLOCK_VALUES = 250_000
 
 
 def _largest(values: Floats) -> float:
-    return float(np.maximum(values.max(initial=0), -values.min(initial=0)))
+    return max(float(values.max(initial=0)), -float(values.min(initial=0)))
 
 
 def _checked_largest(values: Floats) -> float:
     largest = _largest(values)
-    if np.isnan(largest):
+    if math.isnan(largest):
         raise Refusal(NumberReason.NOT_A_NUMBER, text="NaN")
     if largest > MAX_MAGNITUDE:
         raise Refusal(NumberReason.TOO_LARGE, text=largest)
