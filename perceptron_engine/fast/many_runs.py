@@ -1,24 +1,20 @@
 """Many runs of one set-up through the compiled line loop, keeping only their figures."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples, as_floats
 from perceptron_engine.record.history import settings_denominator
 from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Stop
 from perceptron_engine.runs.settings import Order
-from perceptron_engine.runs.timeline import SHUFFLE_STREAM
 
 from .line_loop import CLEAN_EPOCH, PAUSED, UNDECIDED, padded
+from .shuffles import Scans, Shuffles
 from .units import LineLoop, loop_switches, rounding_finds_weights
 
-_LEAST_DRAWN = 600
-"""Visits. Drawing fewer shuffles at once saves no time."""
 _ONE_CLASS_ORDER = np.zeros(1, np.int64)
 _NO_MARKS = np.empty((0, 2))
 
@@ -38,7 +34,7 @@ class Ended(NamedTuple):
         margins = samples.x @ self.weights[:-1]
         margins += self.weights[-1]
         margins *= samples.y
-        rounding = (samples.features + 8) * EPSILON * np.abs(self.weights).sum()
+        rounding = (samples.features + 8) * EPSILON * sum(map(abs, self.weights.tolist()))
         error = max(samples.largest, 1) * (self.drift + rounding + UNDERFLOW)
         wrong = int(np.count_nonzero(margins < -error))
         return wrong if wrong == np.count_nonzero(margins <= error) else None
@@ -55,7 +51,7 @@ class ManyRuns:
     """For sets of points that are all as large as `first`. What the runs share is worked out once."""
 
     def __init__(self, kind: type[LineLoop], settings: Learner, first: Samples) -> None:
-        self._loop, self._order, self._count = kind.loop.function, settings.order, len(first)
+        self._loop, self._is_random = kind.loop.function, settings.order.is_random
         self._switches, self._bias = loop_switches(settings, kind.variant), float(settings.has_bias)
         self._steps = *settings.rounded_steps, float(settings.threshold)
         (start,) = settings.start_units(first)
@@ -76,25 +72,18 @@ class ManyRuns:
         )
         self._in_turn = np.arange(len(first), dtype=np.int32)[np.newaxis]
         self._samples, self._x = first, padded(first.x)
-        self._seed: int | None = None
-        self._shuffles: list[NDArray[np.int32]] = []
+        self._shuffles = Shuffles(len(first), self._epochs)
+        self._weights, self._drifts = np.empty((1, len(self._start))), np.empty(1)
 
-    def _scans(self, seed: int) -> Iterator[tuple[int, NDArray[np.int32]]]:
-        """Blocks of epochs, each with its end. Shuffles are drawn as needed, and kept for the same seed."""
-        if not self._order.is_random:
-            yield self._epochs, self._in_turn
-            return
-        if seed != self._seed:
-            self._seed, self._shuffles, self._random = seed, [], RandomStream(seed, SHUFFLE_STREAM)
-        end = 0
-        for rows in self._shuffles:
-            end += len(rows)
-            yield end, rows
-        while end < self._epochs:
-            more = min(max(_LEAST_DRAWN // self._count + 1, 24 - end, end // 2), self._epochs - end)
-            self._shuffles.append(self._random.permutations(more, self._count))
-            end += more
-            yield end, self._shuffles[-1]
+    def _visit(
+        self, scans: Scans, end: int, place: tuple[int, int, int], sizes: tuple[float, ...]
+    ) -> tuple[int, int, int, int]:
+        reach = place[0], end, 2**62, self._room, self._room
+        state = self._x, self._samples.y, _ONE_CLASS_ORDER, self._weights, self._drifts
+        reached: tuple[int, int, int, int] = self._loop(
+            *state, scans, reach, place, self._switches, sizes, *self._record
+        )
+        return reached
 
     def run(
         self, samples: Samples, seed: int, start: tuple[Floats, int] | None = None, places: int | None = None
@@ -111,30 +100,25 @@ class ManyRuns:
         denominator = self._denominator * times * scale
         quantum = 1 / (denominator * scale)
         sizes = *self._steps, max(samples.largest, self._bias), quantum
-        weights, drifts = np.array([floats]), np.array([EPSILON * sum(map(abs, floats.tolist())) + UNDERFLOW])
-
-        def visit(scans: NDArray[np.int32], end: int, place: tuple[int, ...]) -> tuple[int, ...]:
-            reach = place[0], end, 2**62, self._room, self._room
-            state = self._x, samples.y, _ONE_CLASS_ORDER, weights, drifts
-            return tuple(self._loop(*state, scans, reach, place, self._switches, sizes, *self._record))
-
+        self._weights[0], self._drifts[0] = floats, EPSILON * sum(map(abs, floats.tolist())) + UNDERFLOW
+        blocks = self._shuffles.of(seed) if self._is_random else [(self._epochs, self._in_turn)]
         status, epochs, visits, updates = PAUSED, 0, 0, 0
-        for end, scans in self._scans(seed):
-            status, epochs, visits, updates = visit(scans, end, (epochs, visits, updates))
+        for end, scans in blocks:
+            status, epochs, visits, updates = self._visit(scans, end, (epochs, visits, updates), sizes)
             if status == UNDECIDED or updates >= self._room:
                 return None
             if status == CLEAN_EPOCH:
                 break
-        final, drift = weights[0].copy(), float(drifts[0])
+        final, drift = self._weights[0].copy(), self._drifts.item()
         if status != CLEAN_EPOCH:
-            if epochs < self._limit or not self._order.is_random:
+            if epochs < self._limit or not self._is_random:
                 return None
             # A run that reaches the limit with nothing to correct has converged too.
-            status, _, _, more = visit(self._in_turn, epochs + 1, (epochs, visits, updates))
+            status, _, _, more = self._visit(self._in_turn, epochs + 1, (epochs, visits, updates), sizes)
             if status == UNDECIDED and more == updates:
                 return None
         if rounding_finds_weights(drift, denominator):
-            final = np.rint(final * denominator) / denominator + 0.0
+            final = np.array([round(each * denominator) / denominator for each in final.tolist()])
         stop = Stop.CONVERGED if status == CLEAN_EPOCH else Stop.LIMIT
-        last = int(self._visits[updates - 1]) if updates else 0
+        last = self._visits.item(updates - 1) if updates else 0
         return Ended(stop, visits, last, self._epoch_updates[: epochs + 1].copy(), final, drift)

@@ -1,5 +1,6 @@
 """Repeats the double-moon experiment over seeds and over distances."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -23,6 +24,7 @@ from .course import curve_epochs, squared_errors
 from .experiment import MoonSetup, beta_of
 
 MAX_RUNS = 10_000
+_LEAST_SPREAD = 1e-4
 
 
 class SweepReason(Reason):
@@ -167,9 +169,14 @@ def over_seeds(
 
 def _least_squares_error(training: Samples, test: Dataset) -> float:
     """The test error of the least-squares line through the training labels, on floats, for comparison."""
-    columns = np.ones((3, len(training)))
-    columns[:2] = training.x.T
-    line = np.linalg.lstsq(columns.T, training.y)[0]
+    columns = np.empty((3, len(training)))
+    columns[:2], columns[2] = training.x.T, 1
+    products = np.inner(columns, columns)
+    # The normal equations are quicker, and as good unless the points are nearly on one line.
+    if np.linalg.det(products) > _LEAST_SPREAD * math.prod(products.diagonal().tolist()):
+        line = np.linalg.solve(products, columns @ training.y)
+    else:
+        line = np.linalg.lstsq(columns.T, training.y)[0]
     return int(np.count_nonzero((test.points @ line[:2] > -line[2]) != (test.labels > 0))) / len(test)
 
 

@@ -41,8 +41,9 @@ def draw_square(points: int, seed: int) -> Drawn:
         whole = np.rint(random.uniform(2 * points + 4, -_STEPS, _STEPS)).reshape(-1, 2) + 0.0
         (x, y), (other_x, other_y) = whole[:2].tolist()
         u, v, b = y - other_y, other_x - x, x * other_y - other_x * y
-        labels = np.sign(whole[2:] @ (u, v) + b).astype(np.int8)
-        if np.count_nonzero(labels) == points > abs(labels.sum()):
+        scores = whole[2:].dot((u, v))
+        labels = np.sign(scores + b).astype(np.int8)
+        if np.count_nonzero(labels) == points > np.count_nonzero(scores > -b) > 0:
             target = np.array([u / _STEPS, v / _STEPS, b / _STEPS**2])
             return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target, places=_PLACES)
 
@@ -64,20 +65,30 @@ def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Pla
 
 def _clipped(polygon: Polygon, u: float, v: float, b: float) -> Polygon:
     """The part where ux + vy + b > 0."""
-    kept = []
-    for (x, y), (next_x, next_y) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
-        here, there = u * x + v * y + b, u * next_x + v * next_y + b
+    kept: Polygon = []
+    if not polygon:
+        return kept
+    x, y = polygon[0]
+    here = u * x + v * y + b
+    for next_x, next_y in (*polygon[1:], polygon[0]):
+        there = u * next_x + v * next_y + b
         if here > 0:
             kept.append((x, y))
         if (here > 0) != (there > 0):
             share = here / (here - there)
             kept.append((x + share * (next_x - x), y + share * (next_y - y)))
+        x, y, here = next_x, next_y, there
     return kept
 
 
 def _area(polygon: Polygon) -> float:
-    edges = zip(polygon, polygon[1:] + polygon[:1], strict=True)
-    return abs(sum([x * next_y - next_x * y for (x, y), (next_x, next_y) in edges])) / 2
+    if not polygon:
+        return 0.0
+    (x, y), total = polygon[0], 0.0
+    for next_x, next_y in (*polygon[1:], polygon[0]):
+        total += x * next_y - next_x * y
+        x, y = next_x, next_y
+    return abs(total) / 2
 
 
 def disagreement(line: Sequence[float], target: Sequence[float]) -> float:

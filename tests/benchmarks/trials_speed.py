@@ -4,6 +4,7 @@ import numpy as np
 from gradient_speed import cpu_time
 from sklearn import linear_model
 
+from perceptron_engine.fast.shuffles import kept_shuffles
 from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import MoonLab, over_distances
@@ -23,7 +24,12 @@ def plan_of(points, vary, seed=1, **settings):
 def while_dragging(vary):
     plans = [plan_of(20, vary, seed) for seed in range(1, 10)]
     times = [min(cpu_time(lambda plan=plan: run_trials(plan, RUNS)) for _ in range(2)) for plan in plans]
-    return f"median {np.median(times) * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms of {len(plans)} sets"
+    kept_shuffles.cache_clear()
+    first = cpu_time(lambda: run_trials(plans[0], RUNS))
+    return (
+        f"median {np.median(times) * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms of {len(plans)} sets; "
+        f"{first * 1000:.0f} ms with nothing kept"
+    )
 
 
 def against(ours, fits):

@@ -67,6 +67,11 @@ def test_a_descent_in_one_call_ends_as_train_does(learner, vary, options):
         assert_as_train(Plan(dataset, configured(LEARNERS[learner](), options), vary, test=XOR), 30)
 
 
+def test_kept_shuffles_give_the_same_runs_with_other_points_and_limits():
+    for dataset, epochs in ((XOR, 200), (XOR, 900), (XOR, 30), (Dataset.of([*X, [0, 2]], [*Y, -1]), 900)):
+        assert_as_train(Plan(dataset, Perceptron(order="shuffle", max_epochs=epochs)), 5)
+
+
 def test_adalines_trials_do_not_go_epoch_by_epoch(monkeypatch):
     monkeypatch.setattr("perceptron_engine.repeats.outcomes.train", None)
     adaline = LEARNERS["adaline"]
