@@ -194,15 +194,17 @@ def add_parameters(parser: argparse.ArgumentParser, names: Iterable[str]) -> Non
         elif declared.kind is bool:
             parser.add_argument(f"--{flag}", action="store_true", default=None, help=meaning)
         elif issubclass(declared.kind, str) and name != "order":  # An order can also be a list of points.
-            choices = list(declared.kind if issubclass(declared.kind, Enum) else declared.parameter.choices)
-            parser.add_argument(f"--{flag}", choices=choices, help=meaning)
+            choices = declared.kind if issubclass(declared.kind, Enum) else declared.parameter.choices
+            parser.add_argument(f"--{flag}", choices=list(map(str, choices)), help=meaning)
         else:
             parser.add_argument(f"--{flag}", help=meaning)
 
 
 def add_learner_options(parser: argparse.ArgumentParser, parameters: Iterable[str]) -> None:
     parser.add_argument("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
-    parser.add_argument("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
+    parser.add_argument(
+        "--book", choices=list(map(str, Book)), help="whose conventions to follow (default: li-hang)"
+    )
     add_parameters(parser, parameters)
 
 

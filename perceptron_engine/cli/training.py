@@ -35,7 +35,7 @@ _SWITCHES = {"yes": True, "no": False}
 def _add_train_options(parser: argparse.ArgumentParser) -> None:
     add_set_up_options(parser)
     add = parser.add_argument
-    add("--format", choices=list(LogFormat), help="print the whole table in this form instead")
+    add("--format", choices=list(map(str, LogFormat)), help="print the whole table in this form instead")
     add("--steps", action="store_true", help="print every update")
 
 

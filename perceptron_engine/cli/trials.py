@@ -37,7 +37,11 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--runs", metavar="N", help=f"run i has the seed --seed + i − 1 (default: {USUAL_RUNS})")
     add("--points", metavar="N", help="in the place of FILE: N points in [−1, 1]², labelled by a random line")
-    add("--vary", choices=list(Vary), help="default: points with --points, else the first that applies")
+    add(
+        "--vary",
+        choices=list(map(str, Vary)),
+        help="default: points with --points, else the first that applies",
+    )
 
 
 def _plan(options: argparse.Namespace, points: int | None) -> tuple[Plan, Source | None]:

@@ -2,6 +2,7 @@
 
 A rule's `script` is the body of one function, which may use `score`, `w`, `b` and `eta`:
 `gain(x, y)` for a single unit, `corrections(x, y)` for several classes, or `error(x, y)` for a gradient rule.
+`gain` may also call `is_mistake(x, y)`, which is the book's `sign_test`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -179,7 +180,8 @@ def _single_unit(run: AnyRun, order: str) -> Program:
     settings = run.settings
     head, correction = ["x, y = data[i]", "if step := gain(x, y):"], [*_added(settings, "step"), _PRINT_POINT]
     gain = _function("gain(x, y)", run.rule.script.splitlines())
-    return Program([_SCORE, gain], _scan(settings, order, head, correction))
+    test = [_is_mistake(settings)] if "is_mistake" in run.rule.script else []
+    return Program([_SCORE, *test, gain], _scan(settings, order, head, correction))
 
 
 def _primal(run: AnyRun, order: str, choice_of_rate: Sequence[str] = ()) -> Program:
@@ -399,7 +401,7 @@ def _start(run: AnyRun, program: Program) -> Iterator[str]:
     if hidden := run.parameters(0)[0].hidden:
         yield f"hidden = {_units(hidden)}"
     yield from _variables(program.variables or run.parameters(0))
-    if not settings.rate_varies and not settings.chooses_its_rate:
+    if not settings.rate_varies and (run.rule.script or not settings.chooses_its_rate):
         yield f"eta = {python_literal(settings.eta)}"
     if settings.order.is_random:
         yield f"bits = PCG64([{settings.seed}, {SHUFFLE_STREAM}])"

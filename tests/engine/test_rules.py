@@ -148,6 +148,19 @@ def test_the_average_is_the_mean_of_the_weights_after_every_visit(settings, monk
             assert error <= (0 if run.is_exact else 1e-9), seed
 
 
+@pytest.mark.parametrize(
+    "name",
+    [name for name, each in RULES.items() if has_program(each.rule) and not each.takes_several_classes],
+)
+@pytest.mark.parametrize("tie", list(Tie))
+def test_the_exported_program_judges_a_score_of_zero_as_the_run_does(name, tie):
+    settings = RULES[name].but(tie=tie, passes=2, max_epochs=None)
+    run, variables = train(Dataset.of([[1, 2], [-1, 2], [0, -1]], [1, -1, -1]), settings), {}
+    with redirect_stdout(io.StringIO()):
+        exec("".join(script_text(run)), variables)
+    assert variables["b"] == pytest.approx(run.parameters(run.updates)[0].b)
+
+
 @every_rule
 def test_the_exported_program_ends_on_the_same_weights(settings):
     if settings.rule.name == "made-up-descent":
