@@ -1,5 +1,6 @@
 """What a rule is: from a point's scores, it decides how many times each unit gains the point."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
@@ -221,9 +222,17 @@ class Rule(ABC):
         return ""
 
     @property
+    def gain_factor(self) -> str:
+        """`gain_formula`, in brackets if a letter after it would join its last term or its denominator."""
+        outside = self.gain_formula
+        while (shorter := re.sub(r"\([^()]*\)", "", outside)) != outside:
+            outside = shorter
+        return f"({self.gain_formula})" if re.search("[-+−/]", outside) else self.gain_formula
+
+    @property
     def sum_formula(self) -> str:
         """The same where a step adds up many points."""
-        return self.gain_formula and f"Σ {self.gain_formula}"
+        return self.gain_factor and f"Σ {self.gain_factor}"
 
     @property
     def rate_formula(self) -> str:

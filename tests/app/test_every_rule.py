@@ -255,3 +255,12 @@ def test_practice_states_the_test_that_holds_for_its_point(number, relation):
     """In Haykin's book a score of exactly the margin is a mistake for one class only."""
     visit = visit_of(train(TWO, following(RULES["primal"], Book.HAYKIN).but(threshold=1)), number)
     assert f"d(wᵀx) {relation} δ" in plain(wording.question_card(visit, visit.questions[1]))
+
+
+@pytest.mark.parametrize(
+    ("gain", "step"),
+    [("η(3y + 1)/2", "(η(3y + 1)/2)x"), ("ηy − 1", "(ηy − 1)x"), ("η(y − (1/2))", "η(y − (1/2))x")],
+)
+def test_x_multiplies_the_whole_of_a_gain(monkeypatch, gain, step):
+    monkeypatch.setattr(LopsidedStep, "gain_formula", gain)
+    assert presenter_of(RULES["lopsided"]).step_formula() == step

@@ -259,7 +259,7 @@ class ClassesPresenter(Presenter[Units]):
         return subscripted(super().test_rule(test, asks))
 
     def correction_rule(self) -> str:
-        symbols, gain = self.symbols, self._for_each_class(self.rule.gain_formula) or GAIN + SUBSCRIPT
+        symbols, gain = self.symbols, self._for_each_class(self.rule.gain_factor) or GAIN + SUBSCRIPT
         w, b = symbols.w + SUBSCRIPT, symbols.b + SUBSCRIPT
         formula = f"{w} ← {w} + {gain}{symbols.x_in_correction}"
         if self.notation.has_separate_bias:

@@ -254,7 +254,7 @@ class KernelPresenter(Presenter[KernelWeights]):
         return html
 
     def step_formula(self) -> str:
-        gain = dual_gain(self.notation, self.rule.gain_formula or GAIN)
+        gain = dual_gain(self.notation, self.rule.gain_factor or GAIN)
         return f"{gain}K({self.symbols.x}, ·)"
 
     def advice(self, run: Run[KernelWeights], verdict: Verdict | None, is_stretched: bool) -> str:

@@ -85,7 +85,7 @@ class Presenter(ABC, Generic[W]):
 
     def correction_rule(self) -> str:
         rule, symbols = self.rule, self.symbols
-        gain = (rule.gain_formula or GAIN) if rule.visits_one_point else (rule.sum_formula or f"Σ {GAIN}")
+        gain = (rule.gain_factor or GAIN) if rule.visits_one_point else (rule.sum_formula or f"Σ {GAIN}")
         formula = f"{symbols.w} ← {symbols.w} + {gain}{symbols.x_in_correction}"
         if rule.has_alpha:
             formula = alpha_correction(self.notation, gain)
@@ -102,7 +102,7 @@ class Presenter(ABC, Generic[W]):
 
     def step_formula(self) -> str:
         """What one point adds to w, as plain text."""
-        return (self.rule.gain_formula or GAIN) + self.symbols.x
+        return (self.rule.gain_factor or GAIN) + self.symbols.x
 
     def question(self) -> str:
         """For the audience, on the first of two beats."""
