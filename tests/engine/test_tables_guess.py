@@ -213,5 +213,5 @@ def test_sparse_formats():
 
 
 def test_a_point_in_brackets_is_no_negative_number():
-    with pytest.raises(Refusal, match="column of numbers"):
-        chosen("(3,3) +1\n(4,3) +1\n(1,1) -1\n")
+    dataset = chosen("(3,3) +1\n(4,3) +1\n(1,1) -1\n")
+    assert (dataset.points.tolist(), dataset.labels.tolist()) == ([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
