@@ -107,7 +107,6 @@ class Notice(QFrame):
         self.ensurePolished()
 
     def _width_in_one_line(self) -> int:
-        self._row.invalidate()  # Its size may still be that for the last message.
         others = self._row.sizeHint().width() - self.words.sizeHint().width()
         return self.words.fontMetrics().horizontalAdvance(self.words.text()) + others + self._row.spacing()
 
