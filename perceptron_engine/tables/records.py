@@ -14,12 +14,13 @@ from .table import Table
 
 CHANCE = 1 / 200
 """A pattern that measurements would show more often than this is no evidence."""
+_SURPRISE = -math.log(CHANCE)
 _SAMPLE = 1000
 _MOST = 0.05, 0.95
 _ROWS_OF_A_SHAPE = 50
 """Fewer numbers do not show how they are spread."""
-_UNEVEN_GROUPS = 20
-"""Sorted measurements, such as hours, often take every value of a shorter count."""
+_MANY_GROUPS = 20
+"""Sorted measurements, such as hours or doses, often make fewer."""
 
 _YEAR, _MONTH, _DAY = r"(19|20)\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 _DATES = (
@@ -45,13 +46,14 @@ def may_be_records(table: Table, index: int, is_headed_date: bool) -> bool:
         return True
     if (np.floor(sample) < sample).any():
         return _are_times(sample)
+    is_first = not any(other.measured for other in table.columns[:index])
     return (
-        _count_rows(column.numbers, is_first=index == 0)
-        or _count_groups(column.numbers, is_first=index == 0)
+        _count_rows(column.numbers, is_first)
+        or _count_groups(column.numbers, is_first)
         or _are_dates(sample)
         or _are_times(sample)
         or _are_padded(cells)
-        or _are_codes(sample, is_unnamed_first=index == 0 and not table.has_header)
+        or _are_codes(sample, is_first, is_unnamed_first=index == 0 and not table.has_header)
     )
 
 
@@ -64,28 +66,27 @@ def count_every_row(numbers: Floats) -> bool:
     return numbers.min() in (0, 1) and bool((np.diff(np.sort(numbers)) == 1).all())
 
 
-def _all_differ(numbers: Floats) -> bool:
-    return len(np.unique(numbers)) == len(numbers)
-
-
 def _are_few(numbers: Floats) -> bool:
     """A few values over and over, as along a grid."""
     return len(np.unique(numbers)) ** 2 <= 2 * len(numbers)
 
 
 def _count_groups(numbers: Floats, is_first: bool) -> bool:
-    """Like 1, 1, 1, 2, 2, 2: a count in ones, with several rows for each number."""
+    """Like 1, 1, 1, 2, 2, 2: a rising count, with several rows for each number."""
     steps = np.diff(numbers)
-    if not ((steps == 0) | (steps == 1)).all() or _are_few(numbers):
+    if (steps < 0).any() or _are_few(numbers):
         return False
     sizes = np.unique(numbers, return_counts=True)[1]
     # Two neighbouring values of a measurement are equally frequent at most half the time.
-    are_even = np.ptp(sizes) == 0 and sizes[0] > 1 and 0.5 ** (len(sizes) - 1) < CHANCE
-    return bool(are_even or (is_first and numbers[0] == 1 and len(sizes) >= _UNEVEN_GROUPS))
+    are_even = bool(np.ptp(sizes) == 0 and sizes[0] > 1 and 0.5 ** (len(sizes) - 1) < CHANCE)
+    are_many = len(sizes) >= _MANY_GROUPS
+    if steps.max() == 1:
+        return are_even or bool(are_many and is_first and numbers[0] == 1)
+    return are_even and are_many and len(np.unique(steps)) > 2  # Equal steps are a sweep.
 
 
 def _count_rows(numbers: Floats, is_first: bool) -> bool:
-    """None repeats, though they lie so close that measurements would. A count in ones may start again."""
+    """They hardly repeat, though they lie so close that measurements would. A count may start again."""
     head = numbers[:_SAMPLE]
     if _are_few(head):
         return False
@@ -94,16 +95,23 @@ def _count_rows(numbers: Floats, is_first: bool) -> bool:
         return True
     falls = np.flatnonzero(steps <= 0) + 1
     if np.median(steps) == 1 and (head[falls] == head.min()).all():
-        return math.prod(map(_chance_of_no_repeat, np.split(head, falls))) < CHANCE
-    return _all_differ(head) and _all_differ(numbers) and _chance_of_no_repeat(numbers) < CHANCE
+        are_levels = len(falls) > 0 and head.min() == 0  # Like the ages 0 to 99, once for each class.
+        return not are_levels and sum(map(_surprise_of_no_repeat, np.split(head, falls))) > _SURPRISE
+    if len(np.unique(head)) < 0.98 * len(head):
+        return False
+    distinct = np.unique(numbers)
+    repeats = len(numbers) - len(distinct)
+    is_in_order = len(falls) < 0.1 * len(steps) or len(falls) == len(steps)
+    may_be_ranks = repeats > 0 or (distinct[0] == 1 and not is_first)
+    return (is_in_order or not may_be_ranks) and _surprise_of_no_repeat(distinct) > _SURPRISE * (1 + repeats)
 
 
-def _chance_of_no_repeat(numbers: Floats) -> float:
-    """For as many whole numbers, drawn at random over their whole range or in the clusters that they form."""
-    over_range = np.prod(1 - np.arange(len(numbers)) / (np.ptp(numbers) + 1))
+def _surprise_of_no_repeat(numbers: Floats) -> float:
+    """−ln of the chance, for as many whole numbers drawn over their range or in their clusters."""
+    over_range = -np.log1p(-np.arange(len(numbers)) / (np.ptp(numbers) + 1)).sum()
     # Of two measurements that differ by at most 1, a third are equal.
-    in_clusters = (2 / 3) ** np.count_nonzero(np.diff(np.sort(numbers)) == 1)
-    return float(min(over_range, in_clusters))
+    in_clusters = math.log(3 / 2) * np.count_nonzero(np.diff(np.sort(numbers)) == 1)
+    return float(max(over_range, in_clusters))
 
 
 def _are_dates(numbers: Floats) -> bool:
@@ -158,7 +166,7 @@ def _are_padded(cells: list[str]) -> bool:
     return any(re.fullmatch(r"0\d{3,}", cell) for cell in cells) and len(set(cells)) == len(cells)
 
 
-def _are_codes(numbers: Floats, is_unnamed_first: bool) -> bool:
+def _are_codes(numbers: Floats, is_first: bool, is_unnamed_first: bool) -> bool:
     """Long, different and unrounded numbers that have one format, and not the spread of a measurement."""
     if np.median(numbers) < 10_000 or not mostly_differ(numbers):
         return False
@@ -172,7 +180,8 @@ def _are_codes(numbers: Floats, is_unnamed_first: bool) -> bool:
     low, high = np.quantile(numbers, _MOST)
     # Amounts of very different sizes start with any digits, by Benford's law.
     start_alike = longest - shortest > 1 and len(starts) * np.ptp(starts) ** (len(starts) - 1) < CHANCE
-    have_one_length = shortest == longest >= (6 if shows_shape else 7)
+    # After other measurements, amounts such as populations and takings often have one length too.
+    have_one_length = shortest == longest >= ((6 if shows_shape else 7) if is_first else 10)
     return bool(high < 1.1 * low or start_alike or have_one_length or is_unnamed_first)
 
 

@@ -40,7 +40,11 @@ def with_column(values, place, heading):
 RECORDS = {
     "from 101": range(101, 101 + ROWS),
     "backwards": range(ROWS, 0, -1),
-    "shuffled": drawn(1, ROWS + 1),
+    "shuffled": drawn(101, ROWS + 101),
+    "one given twice": [*range(301, 300 + ROWS), 310],
+    "two rows for each subject, with gaps": [
+        13 + row * row // 9 + row for row in range(ROWS // 2) for _ in "ab"
+    ],
     "rows deleted": sorted(drawn(1, 2 * ROWS)),
     "starting again": [*range(1, 26), *range(1, 36)],
     "starting again, with a gap": [*range(1, 9), *range(10, 27), *range(1, 36)],
@@ -89,6 +93,8 @@ MEASUREMENTS = {
     "marks out of 20": [f"{1 + row * 7 % 12}/20" for row in range(ROWS)],
     "tenths near 2000": [f"{1950 + row * 7 % 90}.{1 + row % 9}" for row in range(ROWS)],
     "densities": [f"1.{10 + row * 7 % 20}" for row in range(ROWS)],
+    "levels, once for each class": [row % 30 for row in range(ROWS)],
+    "a sweep, twice each": [5 * (row // 2) for row in range(ROWS)],
     "a grid": [row % 10 for row in range(ROWS)],
 }
 PLACES = list(itertools.product([0, 1], ["", "thing"]))
@@ -122,6 +128,16 @@ def test_measurements_that_look_a_little_like_them_are_not(shape):
 def test_a_table_typed_by_hand_keeps_every_column(text):
     table = with_label_column(parse_table(text, "t"))
     assert choose(table).features == tuple(range(text.split()[0].count(",")))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[1 + row * 7 % ROWS for row in range(ROWS)], [144_126 + 2507 * row + row**2 for row in range(ROWS)]],
+    ids=["ranks", "populations"],
+)
+def test_what_would_number_the_rows_in_the_first_column_is_a_measurement_in_a_later_one(values):
+    assert choose(with_column(values, 1, "thing")).features == (0, 1, 2)
+    assert suggest(with_column(values, 0, "thing")).features == (1, 2)
 
 
 def test_a_few_short_record_numbers_do_not_hide_the_rest():
