@@ -109,9 +109,12 @@ def why_unsuited(kind: type[Learner], dataset: Dataset) -> Refusal | None:
     return None
 
 
-def switched(settings: Learner, kind: type[Learner]) -> Learner:
-    """Another learner in the same book, with the user's choices that it can take, except the rate."""
-    result = following(kind(), settings.notation)
+def switched(settings: Learner, kind: type[Learner], **variant: Any) -> Learner:
+    """Another learner in the same book, with the user's choices that it can take, except the rate.
+
+    `variant` is its scheme, kernel or size, on which it depends what it can take.
+    """
+    result = following(kind(**variant), settings.notation)
     shared = declared(type(settings)).keys() & declared(kind).keys() - {"eta", "eta_final"}
     if settings.learns_hidden_units != kind.learns_hidden_units:  # These mean something else in a network.
         shared -= {"w0", "b0", "hidden", "hidden_seed", "max_epochs"}
@@ -136,7 +139,7 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
             changes.setdefault("learner", tag)
     if "learner" in changes:
         kind = chosen(changes.pop("learner"), LEARNERS, "learner")
-        base = base if type(base) is kind else switched(base, kind)
+        base = base if type(base) is kind else _switched_by_options(base, kind, changes)
     if "book" in changes:
         base = following(base, chosen(changes.pop("book"), {book.value: book for book in Book}, "book"))
     if "threshold" in changes:
@@ -165,6 +168,14 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
     if changes.get("repeat") and not result.repeat:
         raise Refusal(OptionReason.NOTHING_TO_REPEAT, "repeat")
     return result
+
+
+def _switched_by_options(base: Learner, kind: type[Learner], changes: Mapping[str, Any]) -> Learner:
+    """A fixed bias is part of the problem, so a learner that cannot keep it is refused."""
+    result = switched(base, kind, **{name: changes[name] for name in changes.keys() & {kind.chosen_by}})
+    if changes.keys() & {"fixed_bias", "bias"}:
+        return result
+    return result.but(**result.bias_fixed_at(base.fixed_bias)) if base.fixed_bias is not None else result
 
 
 def _require_fausetts_margin(base: Learner, changes: Mapping[str, Any]) -> None:

@@ -43,6 +43,16 @@ def test_a_typed_threshold_gives_negnevitskys_table(lab):
     assert (lab.bench.board.settings.bias, lab.bench.board.settings.start_b) == (True, 0)
 
 
+def test_a_learner_that_cannot_keep_the_threshold_says_so(lab):
+    told = []
+    lab.bench.told.connect(told.append)
+    lab.set_rule("fixed_bias", "0.2")
+    lab.set_rule("learner", "Adaline")
+    assert (lab.bench.board.settings.fixed_bias, told) == (Fraction(-1, 5), [])
+    lab.set_rule("learner", "Kernel perceptron")
+    assert lab.bench.board.settings.bias and "b learns again" in told[-1]
+
+
 def test_a_first_point_in_brackets_sets_the_features_for_zuradas_example(lab):
     enter(lab, "[1 -2 0 -1]ᵀ, -1", "[0 1.5 -0.5 -1]ᵀ, -1", "[-1 1 0.5 -1]ᵀ, 1")
     for key, value in (("bias", False), ("w0", "[1 -1 0 0.5]"), ("eta", "0.2"), ("passes", "1")):

@@ -88,6 +88,15 @@ def test_another_learner_keeps_a_fixed_bias_or_else_learns_b():
     assert switched(FIXED, KernelPerceptron).bias
 
 
+def test_options_that_choose_another_learner_keep_what_a_document_fixed_or_refuse(command, tmp_path):
+    saved = tmp_path / "fixed.perceptron"
+    saved.write_bytes(b"".join(encode(Document(board=Board(dataset=AND, settings=FIXED)))))
+    kept = configured(FIXED.but(threshold=1), {"multiclass": "one-vs-all"})
+    assert (kept.fixed_bias, kept.bias, kept.threshold) == (Fraction(-1, 5), False, 1)
+    assert "one fixed b for all" in command("train", "--multiclass=argmax", file=saved)
+    assert command("train", "--multiclass=argmax", "--no-bias", file=saved)["updates"] > 0
+
+
 def test_trials_vary_w_and_leave_a_fixed_bias():
     draw = random.Random(1)
     points = [[draw.randint(0, 99) / 100, draw.randint(0, 99) / 100] for _ in range(200)]

@@ -9,9 +9,14 @@ def side_effects(old: Board, new: Board) -> str:
     """Empty if nothing that the user chose was lost."""
     if old.practice_work and not new.practice_work:
         return tr("Practice starts afresh. Undo brings your answers back.")
+    is_switched = type(new.settings) is not type(old.settings)
+    if old.settings.fixed_bias is not None and new.settings.bias and is_switched:
+        return tr(
+            "“{new}” cannot keep the fixed threshold here, so b learns again. Ctrl+Z brings it back.",
+            new=tr(new.settings.title),
+        )
     if new.dataset.has_several_classes == old.dataset.has_several_classes:
         return ""
-    is_switched = type(new.settings) is not type(old.settings)
     if not new.dataset.has_several_classes:
         if is_switched:
             return tr("With two classes the learner is the perceptron. Ctrl+Z steps back to earlier set-ups.")
