@@ -180,8 +180,9 @@ def _are_codes(numbers: Floats, is_first: bool, is_unnamed_first: bool) -> bool:
     low, high = np.quantile(numbers, _MOST)
     # Amounts of very different sizes start with any digits, by Benford's law.
     start_alike = longest - shortest > 1 and len(starts) * np.ptp(starts) ** (len(starts) - 1) < CHANCE
-    # After other measurements, amounts such as populations and takings often have one length too.
-    have_one_length = shortest == longest >= ((6 if shows_shape else 7) if is_first else 10)
+    # After other measurements, a short list of takings or a drifting population often has one length too.
+    may_be_amounts = not is_first and (not shows_shape or np.corrcoef(numbers[1:], numbers[:-1])[0, 1] > 0.5)
+    have_one_length = shortest == longest >= (10 if may_be_amounts else 6 if shows_shape else 7)
     return bool(high < 1.1 * low or start_alike or have_one_length or is_unnamed_first)
 
 
