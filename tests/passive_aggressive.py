@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import ClassVar
 
-from perceptron_engine.base.linear import dot
 from perceptron_engine.runs.rule import Comparison, Rule, Worked
 from perceptron_engine.runs.run import Learner
 
@@ -22,7 +21,7 @@ class SmallestStep(Rule):
         return Worked(point, [test], {0: rate * point.y} if rate else {})
 
     def rate(self, point, eta):
-        length = dot(point.x, point.x) + self.settings.bias
+        length = self.squared_length(point)
         return abs(1 - point.y * point.score) / length if length else Fraction(0)
 
     @property
@@ -35,8 +34,7 @@ class SmallestStep(Rule):
 
     @property
     def rate_formula(self):
-        length = f"‖{self.notation.symbols.x}‖²" + " + 1" * self.notation.has_separate_bias
-        return f"η = (1 − {self.notation.sign}({self.notation.score}))/({length})"
+        return f"η = (1 − {self.notation.sign}({self.notation.score}))/({self.notation.squared_length})"
 
     @property
     def script(self):

@@ -1,7 +1,7 @@
 """Frozen, checked records, and the parameters that they declare once for every form and file."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from functools import cache
@@ -57,9 +57,6 @@ class Parameter:
     """A value other than the default. The form disables the field while this would be refused."""
     applies: Callable[[Any], bool] = lambda record: True
     """Whether it matters, given the record's other values. The form hides it otherwise."""
-
-    def but(self, **changes: Any) -> "Parameter":
-        return replace(self, **changes)
 
 
 @dataclass(frozen=True)

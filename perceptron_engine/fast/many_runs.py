@@ -1,22 +1,83 @@
-"""Many runs of one set-up through the compiled line loop, keeping only their figures."""
+"""Many runs of one set-up through the compiled loops, keeping only their figures."""
 
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples, as_floats
+from perceptron_engine.record.descent import input_sizes, moved_and_allowed
 from perceptron_engine.record.history import settings_denominator
+from perceptron_engine.record.ledger import Ledger
+from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Stop
 from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.timeline import SHUFFLE_STREAM
 
+from .gradient_loops import AdalineLoop
 from .line_loop import CLEAN_EPOCH, PAUSED, UNDECIDED, padded
-from .shuffles import Scans, Shuffles
 from .units import LineLoop, loop_switches, rounding_finds_weights
 
+_LEAST_DRAWN = 600
+"""Visits. Drawing fewer shuffles at once saves no time."""
+_MOST_POINTS_KEPT, _LAST_SEED_KEPT, _MOST_VISITS_KEPT = 50, 1000, 32_000
+"""A visit is kept in one byte, so all that is kept takes at most 32 MB."""
+
+Scans = NDArray[np.int32]
 _ONE_CLASS_ORDER = np.zeros(1, np.int64)
 _NO_MARKS = np.empty((0, 2))
+_MOST_VALUES = 500_000
+"""Visits × features. A longer run gains little."""
+_CLOSE = 1e-4
+"""An epoch that is within this share of counting as settled is left to `train`."""
+_DRIFT = 1e-9
+"""Of the weights' size: more than the rounding of `_MOST_VALUES` steps."""
+_HIGH_LOSS = 100
+"""For each point. Only `train` tells whether such a run has diverged."""
+
+
+@lru_cache(maxsize=1)
+def kept_shuffles(count: int) -> dict[int, NDArray[np.uint8]]:
+    """By seed. Each move of a dragged point repeats the same seeds on as many points."""
+    return {}
+
+
+class Shuffles:
+    """For runs of at most `epochs` on `count` points."""
+
+    def __init__(self, count: int, epochs: int) -> None:
+        self._count, self._epochs = count, epochs
+        self._kept = kept_shuffles(count) if count <= _MOST_POINTS_KEPT else None
+        self._seed: int | None = None
+        self._blocks: list[Scans] = []
+
+    def of(self, seed: int) -> Iterator[tuple[int, Scans]]:
+        """Blocks of epochs, each with its end. Those of the last seed are not drawn again."""
+        if seed != self._seed:
+            known = self._kept.get(seed) if self._kept else None
+            self._seed = seed
+            self._blocks = [] if known is None else [known[: self._epochs].astype(np.int32)]
+        elif len(self._blocks) > 1:
+            self._blocks = [np.concatenate(self._blocks)]
+        end, random = 0, None
+        for rows in self._blocks:
+            end += len(rows)
+            yield end, rows
+        while end < self._epochs:
+            if random is None:
+                random = RandomStream(seed, SHUFFLE_STREAM)
+                if end:
+                    random.skip(end * self._count)
+            more = min(max(_LEAST_DRAWN // self._count + 1, 24 - end, end // 2), self._epochs - end)
+            self._blocks.append(random.permutations(more, self._count))
+            end += more
+            if self._kept is not None and seed <= _LAST_SEED_KEPT and end * self._count <= _MOST_VISITS_KEPT:
+                self._kept[seed] = np.concatenate(self._blocks, dtype=np.uint8, casting="unsafe")
+            yield end, self._blocks[-1]
 
 
 class Ended(NamedTuple):
@@ -122,3 +183,43 @@ class ManyRuns:
         stop = Stop.CONVERGED if status == CLEAN_EPOCH else Stop.LIMIT
         last = self._visits.item(updates - 1) if updates else 0
         return Ended(stop, visits, last, self._epoch_updates[: epochs + 1].copy(), final, drift)
+
+
+def whole_descent(samples: Samples, settings: Learner) -> Ended | None:
+    """As `train` ends, but for rounding. None if only `train` can tell, as when a step may overshoot."""
+    rule, count = settings.rule, len(samples)
+    if not (
+        isinstance(rule, GradientRule) and rule.accelerator and issubclass(rule.accelerator, AdalineLoop)
+    ):
+        return None
+    epochs, eta = settings.epoch_limit(count, samples.features), float(settings.eta)
+    is_plain = rule.visits_one_point and not settings.rate_varies and settings.order is not Order.LISTED
+    if not is_plain or epochs * samples.x.size > _MOST_VALUES:
+        return None
+    inputs = np.column_stack([samples.x, np.full(count, float(settings.bias))])
+    if eta * rule.curvature * (inputs**2).sum(axis=1).max() > 2:  # Rounding errors could then grow.
+        return None
+    start = as_floats(settings.start(samples.map))
+    loop = rule.accelerator(Ledger(samples, settings), start)
+    scans = np.tile(np.arange(count, dtype=np.int32), (epochs, 1))
+    if settings.order.is_random:
+        scans = RandomStream(settings.seed, SHUFFLE_STREAM).permutations(epochs, count)
+    weights, steps = start.copy(), np.empty(scans.shape)
+    if not loop.is_compiled or loop.descend(weights, scans.ravel(), steps.ravel(), eta) < scans.size:
+        return None
+
+    stop = Stop.PASSES if settings.passes else Stop.LIMIT
+    if not settings.passes:
+        by_point = np.empty_like(steps)
+        np.put_along_axis(by_point, scans, steps, axis=1)
+        changes = by_point @ inputs
+        ends = start + changes.cumsum(axis=0)
+        moved, allowed = moved_and_allowed(changes, ends, input_sizes(samples.x))
+        if len(still := np.flatnonzero(moved <= allowed * (1 + _CLOSE))):
+            if moved[still[0]] >= allowed[still[0]] * (1 - _CLOSE):
+                return None
+            stop, epochs, weights = Stop.SETTLED, int(still[0]) + 1, ends[still[0]].copy()
+    if rule.losses(samples.y * (samples.x @ weights[:-1] + weights[-1])).mean() > _HIGH_LOSS:
+        return None
+    drift = _DRIFT * float(np.abs(weights).sum() + np.abs(start).sum() + eta * samples.largest)
+    return Ended(stop, epochs * count, epochs * count, count * np.arange(epochs + 1), weights, drift)

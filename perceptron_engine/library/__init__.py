@@ -7,10 +7,9 @@ from perceptron_engine.analysis import separability
 from perceptron_engine.rules.differences import names_by_difference
 
 from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
-from .counting import LabellingCount, labellings
 from .homework import Exercise, Exercises, Marked, exercises, mark
 from .problem import Problem
-from .repeating import TrialRuns, trials
+from .repeating import LabellingCount, TrialRuns, labellings, trials
 from .results import Analysis, TrainedRun, trained
 
 __all__ = [

@@ -1,17 +1,21 @@
-"""The function `trials`, and its result."""
+"""The functions that ask about many runs or many labellings: `trials` and `labellings`."""
 
 from typing import Any
 
+import numpy as np
+
+from perceptron_engine.analysis.labellings import Labellings, count_labellings
 from perceptron_engine.base.numerals import as_whole
 from perceptron_engine.base.record import chosen
-from perceptron_engine.formats.trials_report import summary_lines
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.formats.report import labellings_lines, summary_lines
 from perceptron_engine.repeats.plan import Plan, Vary, usual_variation
 from perceptron_engine.repeats.results import USUAL_RUNS, Trials, run_trials
 from perceptron_engine.repeats.square import square_plan
 
-from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
+from .arguments import SET_UP, learner_from, naming_refusals, read_points, wrong_value
 from .problem import Problem
-from .results import TrainedRun, trained
+from .results import Separator, SharedPoint, TrainedRun, certificate_of, trained
 
 
 class TrialRuns:
@@ -80,3 +84,37 @@ def trials(
         else:
             problem, plan = None, square_plan(_whole("points", points), learner, varied)
         return TrialRuns(run_trials(plan, _whole("runs", runs)), problem)
+
+
+class LabellingCount:
+    """`separable` of `all` the labellings. `cover` is the count for points in general position."""
+
+    def __init__(self, counted: Labellings) -> None:
+        self._counted = counted
+        self.all, self.separable, self.cover = counted.all, counted.separable, counted.cover
+
+    def certificate(self, y: Any) -> Separator | SharedPoint:
+        """The proof for one labelling, given as +1 or −1 for each point. All may be alike."""
+        labels, count = np.asarray(y, object), len(self._counted.samples)
+        if labels.shape != (count,) or not all(label in (1, -1) for label in labels):
+            raise wrong_value("y", y, f"Give +1 or −1 for each of the {count} points.")
+        return certificate_of(self._counted.verdict(labels.tolist()))
+
+    def __repr__(self) -> str:
+        return "\n".join(labellings_lines(self._counted))
+
+
+def labellings(X: Any, **options: Any) -> LabellingCount:
+    """Counts the labellings of up to 16 points that a line separates. It takes `lift`, `hidden` and `bias`.
+
+    >>> square = labellings([[0, 0], [0, 1], [1, 0], [1, 1]])
+    >>> square.separable, square.all
+    (14, 16)
+    """
+    with naming_refusals(options):
+        learner = learner_from(options, allowed=["lift", "hidden", "bias"])
+        points = read_points(X)
+        dataset = Dataset(
+            points.coordinates, np.ones(len(points.coordinates), np.int8), fractions=points.fractions
+        )
+        return LabellingCount(count_labellings(dataset, learner.bias, learner.lift, hidden=learner.hidden))

@@ -19,14 +19,14 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.runs.curves import evenly
-from perceptron_engine.runs.model import LinearModel, Model
+from perceptron_engine.runs.model import LinearModel, Model, W
 from perceptron_engine.runs.rule import GradientRule, Scored
 from perceptron_engine.runs.run import Run, Stop
 from perceptron_engine.runs.units import exact_scores
 
 from .ledger import Ledger
 
-SETTLED = 1e-10
+_SETTLED = 1e-10
 _NARROW = 16
 _UNCOMPILED_WORK = 60_000
 """Multiplications. A run this short does not wait for the compiler."""
@@ -47,6 +47,18 @@ class _Stretch(NamedTuple):
     epoch: int
     first: int
     end: int
+
+
+def input_sizes(x: Floats) -> Floats:
+    """The largest input that each weight meets, with b last."""
+    if x.shape[1] < _NARROW:  # NumPy is slow along short rows.
+        return np.array([*(np.abs(column).max() for column in x.T), 1])
+    return np.append(np.maximum(x.max(axis=0), -x.min(axis=0)), 1)
+
+
+def moved_and_allowed(change: Floats, weights: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    """An epoch has settled if the first is no larger. With a row for each epoch, it gives an entry each."""
+    return np.abs(change) @ sizes, _SETTLED * (np.abs(weights) @ sizes)
 
 
 class GradientAccelerator(ABC):
@@ -105,11 +117,7 @@ class Descent:
 
     @cached_property
     def sizes(self) -> Floats:
-        """The largest input that each weight meets."""
-        x = self._samples.x
-        if x.shape[1] < _NARROW:  # NumPy is slow along short rows.
-            return np.array([*(np.abs(column).max() for column in x.T), 1])
-        return np.append(np.maximum(x.max(axis=0), -x.min(axis=0)), 1)
+        return input_sizes(self._samples.x)
 
     def advance(self) -> Stop | None:
         """Makes the visits up to the next checkpoint or the end of the epoch."""
@@ -131,10 +139,11 @@ class Descent:
         if self._settings.passes:
             return None
         before, self._epoch_start = self._epoch_start, weights.copy()
-        return Stop.SETTLED if self._is_still(before, weights) and self._schedule.covers_all(epoch) else None
+        moved, allowed = moved_and_allowed(weights - before, weights, self.sizes)
+        return Stop.SETTLED if moved <= allowed and self._schedule.covers_all(epoch) else None
 
-    def _is_still(self, before: Floats, after: Floats) -> bool:
-        return bool(np.abs(after - before) @ self.sizes <= SETTLED * (np.abs(after) @ self.sizes))
+    def run(self, stop: Stop, progress: Progress) -> "FloatRun":
+        return FloatRun(self, stop, progress)
 
     def _epoch_length(self, epoch: int) -> int:
         if not self._visits_one_point:
@@ -170,9 +179,6 @@ class Descent:
 
     def _checkpoint_before(self, visits: int) -> int:
         return bisect_right(self._checkpoint_visits, visits) - 1
-
-    def point_of(self, visit: int) -> Indices:
-        return self._scan(next(self._stretches(visit - 1, visit)))
 
     def weights(self, visits: int) -> Floats:
         checkpoint = self._checkpoint_before(visits)
@@ -218,17 +224,37 @@ def stable_rate(samples: Samples, rule: GradientRule) -> Fraction | None:
     return Fraction(1, inverse) if inverse <= exact(MAX_MAGNITUDE) else None
 
 
-class FloatRun(Run[Weights]):
-    """Every visit is an update."""
+class ReplayedRun(Run[W]):
+    """Every visit is an update, on floats."""
 
     is_on_floats = True
 
-    def __init__(self, descent: Descent, stop: Stop, progress: Progress) -> None:
-        self._descent, ledger, settings = descent, descent.ledger, descent.ledger.settings
-        if not ledger.visit:
-            raise Refusal(RateReason.DIVERGES_AT_ONCE, "eta")
+    def __init__(self, ledger: Ledger, stop: Stop) -> None:
         epoch_ends = ledger.visits_by_epoch[: ledger.epochs + 1]
-        super().__init__(ledger.samples, settings, stop, None, epoch_ends, epoch_ends)
+        super().__init__(ledger.samples, ledger.settings, stop, None, epoch_ends, epoch_ends)
+        self._schedule = ledger.schedule
+
+    def visited(self, visit: int) -> Indices:
+        if self.rule.visits_one_point:
+            return self._schedule.point_at(self, visit)
+        return np.arange(len(self.samples))
+
+    def _total_loss(self, scores: Floats) -> float:
+        return float(self.rule.losses(scores * self.samples.y).sum())
+
+    def loss(self, model: Model[W]) -> Fraction:
+        return rounded(self._total_loss(model.scores(self.samples)))
+
+    def rounded_loss(self, model: Model[W], mistakes: Indices) -> float:
+        return float(self.loss(model))
+
+
+class FloatRun(ReplayedRun[Weights]):
+    def __init__(self, descent: Descent, stop: Stop, progress: Progress) -> None:
+        self._descent, settings = descent, descent.ledger.settings
+        if not descent.ledger.visit:
+            raise Refusal(RateReason.DIVERGES_AT_ONCE, "eta")
+        super().__init__(descent.ledger, stop)
         self.start = settings.start(self.samples.map)
         # Through a proxy, since a circle of references would keep the points until garbage is collected.
         self._remembered = lru_cache(maxsize=256)(partial(FloatRun._replayed, weakref.proxy(self)))
@@ -244,9 +270,6 @@ class FloatRun(Run[Weights]):
     def _loss_after(self, visits: int) -> float:
         weights = self._descent.weights(visits)
         return self._total_loss(self.samples.x @ weights[:-1] + weights[-1])
-
-    def _total_loss(self, scores: Floats) -> float:
-        return float(self.rule.losses(scores * self.samples.y).sum())
 
     @cached_property
     def stable_rate(self) -> Fraction | None:
@@ -289,14 +312,3 @@ class FloatRun(Run[Weights]):
             return self.model(0)
         mean = self._tidied(self._descent.total(visits, unwatched) / visits)
         return LinearModel(mean, self.settings.tie, self.settings.threshold)
-
-    def visited(self, visit: int) -> Indices:
-        if self.settings.visits_one_point:
-            return self._descent.point_of(visit)
-        return np.arange(len(self.samples))
-
-    def loss(self, model: Model) -> Fraction:
-        return rounded(self._total_loss(model.scores(self.samples)))
-
-    def rounded_loss(self, model: Model, mistakes: Indices) -> float:
-        return float(self.loss(model))

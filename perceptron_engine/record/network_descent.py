@@ -1,20 +1,20 @@
 """The run of a network. It keeps checkpoints, and reaches any other step by replaying from one."""
 
 from abc import ABC, abstractmethod
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_engine.base.numerals import rounded
-from perceptron_engine.data.dataset import Indices
+from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.runs.model import Model
 from perceptron_engine.runs.network import Network, NetworkModel, NetworkRule
 from perceptron_engine.runs.rule import Scored
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import Stop
 
+from .descent import ReplayedRun
 from .ledger import Ledger
 
 _UNCOMPILED_POINTS = 500
@@ -115,10 +115,8 @@ class NetworkDescent:
         self._last = ledger.visit, self._present
         return Stop.CONVERGED if is_right else None
 
-    def point_of(self, visit: int) -> Indices:
-        epoch = self._epochs_in(visit - 1)
-        position = visit - 1 - self._visits_in(epoch)
-        return self.ledger.schedule.scan(epoch)[position : position + 1]
+    def run(self, stop: Stop, progress: Progress) -> "NetworkRun":
+        return NetworkRun(self, stop)
 
     def network(self, visits: int) -> Network:
         """It goes on from the last one asked for, if that is nearer than a checkpoint."""
@@ -133,15 +131,10 @@ class NetworkDescent:
         return network
 
 
-class NetworkRun(Run[Network]):
-    """Every visit is an update."""
-
-    is_on_floats = True
-
+class NetworkRun(ReplayedRun[Network]):
     def __init__(self, descent: NetworkDescent, stop: Stop) -> None:
-        self._descent, ledger = descent, descent.ledger
-        epoch_ends = ledger.visits_by_epoch[: ledger.epochs + 1]
-        super().__init__(ledger.samples, ledger.settings, stop, None, epoch_ends, epoch_ends)
+        super().__init__(descent.ledger, stop)
+        self._descent = descent
         self.final = descent.network(self.updates)
         if stop is not Stop.CONVERGED and self._is_pinned():
             self.stop = Stop.DIVERGED
@@ -165,12 +158,3 @@ class NetworkRun(Run[Network]):
     def scored(self, updates: int, point: int) -> Scored:
         score = self.weights(updates).scores(self.samples.x[point : point + 1])
         return Scored(self.samples, point, {0: rounded(float(score[0]))})
-
-    def visited(self, visit: int) -> Indices:
-        return self._descent.point_of(visit) if self.rule.visits_one_point else np.arange(len(self.samples))
-
-    def loss(self, model: Model[Network]) -> Fraction:
-        return rounded(float(self.rule.losses(model.scores(self.samples) * self.samples.y).sum()))
-
-    def rounded_loss(self, model: Model[Network], mistakes: Indices) -> float:
-        return float(self.loss(model))

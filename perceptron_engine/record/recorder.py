@@ -9,16 +9,17 @@ import numpy as np
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.samples import UNDERFLOW
+from perceptron_engine.runs.network import NetworkRule
 from perceptron_engine.runs.rule import GradientRule, Worked
 from perceptron_engine.runs.run import MAX_CORRECTIONS, AnyRun, Learner, Run, Stop
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.units import signs_against_all
 
-from .descent import Descent, FloatRun
+from .descent import Descent
 from .exact_run import ClassesRun, ExactRun, KernelRun, LineRun
 from .history import History, KernelHistory, UnitHistory
 from .ledger import Ledger
-from .network_descent import NetworkDescent, NetworkRun
+from .network_descent import NetworkDescent
 
 EPOCHS_SEARCHED = 1000
 _CHUNK_WORK = 200_000
@@ -35,11 +36,11 @@ def train(dataset: Dataset, settings: Learner, progress: Progress = unwatched) -
     >>> run.updates, str(run.final.b)
     (7, '-3/2')
     """
-    ledger = Ledger(settings.samples_of(dataset), settings)
-    if settings.learns_hidden_units:
-        return NetworkRecorder(ledger, progress).record()
-    kind = FloatRecorder if isinstance(settings.rule, GradientRule) else ExactRecorder
-    return kind(ledger, progress).record()
+    ledger, rule = Ledger(settings.samples_of(dataset), settings), settings.rule
+    if not isinstance(rule, GradientRule):
+        return ExactRecorder(ledger, progress).record()
+    descent = NetworkDescent(ledger) if isinstance(rule, NetworkRule) else Descent(ledger)
+    return FloatRecorder(descent, progress).record()
 
 
 class Recorder(ABC):
@@ -85,27 +86,15 @@ class Recorder(ABC):
 
 
 class FloatRecorder(Recorder):
-    def __init__(self, ledger: Ledger, progress: Progress) -> None:
-        super().__init__(ledger, progress)
-        self._descent = Descent(ledger)
+    def __init__(self, descent: Descent | NetworkDescent, progress: Progress) -> None:
+        super().__init__(descent.ledger, progress)
+        self._descent = descent
 
     def _advance(self) -> None:
         self.stop = self._descent.advance()
 
     def _run(self, stop: Stop) -> AnyRun:
-        return FloatRun(self._descent, stop, self.progress)
-
-
-class NetworkRecorder(Recorder):
-    def __init__(self, ledger: Ledger, progress: Progress) -> None:
-        super().__init__(ledger, progress)
-        self._descent = NetworkDescent(ledger)
-
-    def _advance(self) -> None:
-        self.stop = self._descent.advance()
-
-    def _run(self, stop: Stop) -> AnyRun:
-        return NetworkRun(self._descent, stop)
+        return self._descent.run(stop, self.progress)
 
 
 class CycleSearch:

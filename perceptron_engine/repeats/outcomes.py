@@ -7,8 +7,7 @@ from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.fast.many_runs import Ended, ManyRuns, line_loop_for
-from perceptron_engine.fast.whole_descent import whole_descent
+from perceptron_engine.fast.many_runs import Ended, ManyRuns, line_loop_for, whole_descent
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.readings import errors_of, samples_for
 from perceptron_engine.runs.rule import GradientRule

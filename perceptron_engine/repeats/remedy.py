@@ -11,7 +11,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.standardising import standardised
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.network import MAX_UNITS, NetworkLearner
-from perceptron_engine.runs.network_start import centre_and_spread
+from perceptron_engine.runs.network import centre_and_spread
 from perceptron_engine.runs.run import AnyRun, Learner, Stop
 from perceptron_engine.runs.settings import Order
 

@@ -1,6 +1,7 @@
 """The kernel perceptron: the dual form, with K(xⱼ, x) for xⱼ·x."""
 
 import math
+from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, ClassVar, Self
@@ -71,7 +72,7 @@ _SIGMA = Parameter(
     limits=SIGMA_LIMITS,
     applies=lambda settings: settings.kernel is KernelKind.GAUSSIAN,
 )
-_DOUBLED = DOUBLED.but(choices={False: "η", True: "2η"})
+_DOUBLED = replace(DOUBLED, choices={False: "η", True: "2η"})
 
 
 def suited_sigma(dataset: Dataset) -> Fraction:

@@ -1,5 +1,6 @@
 """Backpropagation: every visit moves all the weights down the gradient of ½(t − o)²."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Self
 
@@ -12,8 +13,14 @@ from perceptron_engine.data.dataset import Dataset, Floats, Indices
 from perceptron_engine.data.features import Lift, units_in
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.fast.network_loop import NetworkLoop
-from perceptron_engine.runs.network import Network, NetworkRule, Trace, activated
-from perceptron_engine.runs.network_start import drawn_output_weights, drawn_units
+from perceptron_engine.runs.network import (
+    Network,
+    NetworkRule,
+    Trace,
+    activated,
+    drawn_output_weights,
+    drawn_units,
+)
 from perceptron_engine.runs.rule import Activation, Worked
 from perceptron_engine.runs.settings import RATE, SEED, START_W, Settings
 
@@ -96,7 +103,7 @@ _UNITS = Parameter(
     limits=(1, MAX_UNITS),
     applies=lambda settings: not settings.hidden,
 )
-_SEED = SEED.but(applies=lambda settings: settings.order.is_random or settings.draws_its_start)
+_SEED = replace(SEED, applies=lambda settings: settings.order.is_random or settings.draws_its_start)
 
 
 class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
@@ -110,7 +117,7 @@ class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
     eta: Annotated[Fraction, RATE] = _USUAL_RATES[Activation.TANH]
     activation: Annotated[Activation, _ACTIVATION] = Activation.TANH
     units: Annotated[int, _UNITS] = 4
-    w0: Annotated[Vector, START_W.but(placeholder=translatable("drawn by the seed"))] = ()
+    w0: Annotated[Vector, replace(START_W, placeholder=translatable("drawn by the seed"))] = ()
     seed: Annotated[int, _SEED] = 1
 
     def check(self) -> None:
@@ -168,10 +175,6 @@ class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
         count = self.unit_count(dataset.features)
         if len(self.w0) not in (0, count):
             raise Refusal(NetworkReason.OUTPUT_LENGTH, "w0", units=count, given=len(self.w0))
-
-    def samples_of(self, dataset: Dataset) -> Samples:
-        dataset.require_at_most_two_classes()
-        return Samples(dataset)
 
     def epoch_limit(self, points: int, features: int) -> int:
         work = points * self.unit_count(features) * (features + 16)

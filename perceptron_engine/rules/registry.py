@@ -78,7 +78,7 @@ def all_options() -> dict[str, Declared]:
             if each.parameter.help:
                 options.setdefault(name, each)
     margin = options["threshold"]
-    fausetts = margin.parameter.but(help="with --book fausett: that book's name for --margin")
+    fausetts = replace(margin.parameter, help="with --book fausett: that book's name for --margin")
     return options | {"margin": margin, "threshold": replace(margin, parameter=fausetts)}
 
 

@@ -163,6 +163,11 @@ class Notation:
         return f"{product} + {self.symbols.b}" if self.adds_bias else product
 
     @property
+    def squared_length(self) -> str:
+        """Of x with its constant input, which some books print as part of x."""
+        return f"‖{self.symbols.x}‖²" + " + 1" * self.has_separate_bias
+
+    @property
     def signed_label(self) -> str:
         """The letter for a label of ±1 in a dual form."""
         return "y" if self.settings.zero_one else self.symbols.label

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from perceptron_engine.base.linear import Vector, is_mistake
+from perceptron_engine.base.linear import Vector, dot, is_mistake
 from perceptron_engine.base.numerals import rounded
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
@@ -210,6 +210,10 @@ class Rule(ABC):
             return Comparison(unit, score, relation, threshold, is_wrong, output=-y if is_wrong else y)
         if_wrong, if_correct = ("≤", ">") if tie.is_wrong_for(y) else ("<", "≥")
         return Comparison(unit, y * score, if_wrong if is_wrong else if_correct, threshold, is_wrong, label=y)
+
+    def squared_length(self, point: Scored) -> Fraction:
+        """x·x, with the constant input if b learns. `notation.squared_length` writes it."""
+        return dot(point.x, point.x) + self.settings.bias
 
     @property
     def test_formula(self) -> str:

@@ -133,6 +133,9 @@ class Schedule:
         updates = timeline.count(Unit.UPDATE, visit)
         if updates and timeline.update_visits[updates - 1] == visit:  # This needs no shuffle to be drawn.
             return corrected[updates - 1 : updates]
+        return self.point_at(timeline, visit)
+
+    def point_at(self, timeline: Timeline, visit: int) -> Indices:
         epoch = timeline.count(Unit.EPOCH, visit - 1)
         position = visit - 1 - timeline.epoch_visits[epoch]
         return self.scan(epoch)[position : position + 1]

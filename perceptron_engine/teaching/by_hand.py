@@ -14,8 +14,7 @@ from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.features import MAX_UNITS
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.network import Network
-from perceptron_engine.runs.network_start import centre_and_spread
+from perceptron_engine.runs.network import Network, centre_and_spread
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Order

@@ -4,7 +4,7 @@ import numpy as np
 from gradient_speed import cpu_time
 from sklearn import linear_model
 
-from perceptron_engine.fast.shuffles import kept_shuffles
+from perceptron_engine.fast.many_runs import kept_shuffles
 from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import MoonLab, over_distances
