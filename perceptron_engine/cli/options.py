@@ -118,7 +118,8 @@ class Source:
         dataset = self.dataset
         names = f" ({', '.join(dataset.feature_names)})" if 0 < len(dataset.feature_names) <= 8 else ""
         points = "1 point" if len(dataset) == 1 else f"{len(dataset):,} points"
-        summary = f"{points}, {dataset.features} features{names}."
+        kind = "standardised feature" if dataset.provenance.scalings else "feature"
+        summary = f"{points}, {dataset.features} {kind}{'s' * (dataset.features != 1)}{names}."
         if self.label:
             summary += f" The label is column {self.label}."
         if dataset.has_several_classes:

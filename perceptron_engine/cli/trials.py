@@ -6,8 +6,7 @@ from typing import Any
 
 from perceptron_engine.base.numerals import parse_whole
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.formats.report import Report
-from perceptron_engine.formats.trials_report import summary_fields, summary_lines
+from perceptron_engine.formats.report import Report, summary_fields, summary_lines
 from perceptron_engine.record.recorder import train
 from perceptron_engine.repeats.plan import Plan, Vary, usual_variation
 from perceptron_engine.repeats.results import USUAL_RUNS, Trials, run_trials

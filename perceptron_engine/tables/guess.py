@@ -10,10 +10,9 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Floats, Indices
 
 from .cells import in_class_order, positiveness, side_of, word_key
-from .labels import label_candidates
 from .leaks import joined, one_hot_around, with_joined_label
 from .pixels import are_pictures, in_pixel_order
-from .roles import doubtful_features, unreadable_features, why_no_feature
+from .roles import doubtful_features, label_candidates, unreadable_features, why_no_feature
 from .selection import Choice, adds_classes, checked, classes_to_train, named_classes
 from .table import Table, TableReason, listed, named_column, named_columns
 

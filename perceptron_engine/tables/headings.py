@@ -16,6 +16,7 @@ class Heading(Enum):
         r"#|№|n[or°º]\.?|s/n|s\.? ?no\.?|idx|index|num|obs|样本|索引|.*(number|code|号)|"
         r"(row|sample|example|point|case|serial|record)([ _]?(no\.?|#))?"
     )
+    PERSON = r"subj(ect)?|participant|patient|student|person|individual|被试|患者|学生"
     SUBSCRIPT = r"[ikn]"
     YEAR = r"year|yr|年|年份|年度"
     DATE = r"(.*[ _.-])?date|.*日期"

@@ -121,6 +121,8 @@ def test_measurements_that_look_a_little_like_them_are_not(shape):
     [
         "1,1,-1\n2,0,-1\n3,2,1\n",
         "1,1,a\n0,2,a\n5,3,b\n4,4,b\n7,5,b\n",
+        "1,2,-1\n2,3,-1\n3,1,1\n4,2,1\n",
+        "age,height,rides\n" + lines([n, 80 + 6 * n, int(n > 8)] for n in range(4, 13)),
         "x1,x2,y\n" + lines([n, n * n % 7, n % 2] for n in range(1, 30)),
         lines([*row, 1 - row[-1]] for row in itertools.product([0, 1], repeat=3)),
     ],
@@ -138,6 +140,11 @@ def test_a_table_typed_by_hand_keeps_every_column(text):
 def test_what_would_number_the_rows_in_the_first_column_is_a_measurement_in_a_later_one(values):
     assert choose(with_column(values, 1, "thing")).features == (0, 1, 2)
     assert suggest(with_column(values, 0, "thing")).features == (1, 2)
+
+
+@pytest.mark.parametrize(("heading", "features"), [("Subject", (1, 2)), ("dose", (0, 1, 2))])
+def test_only_the_heading_tells_a_few_subjects_from_a_few_doses(heading, features):
+    assert suggest(with_column([1 + row // 10 for row in range(ROWS)], 0, heading)).features == features
 
 
 def test_a_few_short_record_numbers_do_not_hide_the_rest():
