@@ -55,6 +55,7 @@ class Absolute(Rule):
 
     @property
     def rate_formula(self) -> str:
-        if self.settings.fixed_bias is not None:
-            return "η(x·x) > |w·x + b|"
-        return "η(x·x + 1) > |w·x + b|" if self.notation.has_separate_bias else "η·xᵀx > |wᵀx|"
+        notation, x = self.notation, self.notation.symbols.x
+        if notation.is_augmented:
+            return f"η·{x}ᵀ{x} > |{notation.score}|"
+        return f"η({x}·{x}{' + 1' * notation.has_separate_bias}) > |{notation.score}|"
