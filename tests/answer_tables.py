@@ -7,7 +7,7 @@ from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.hand_forms import answer_header, hand_form, value_columns
-from perceptron_engine.teaching.marking.results import Marker
+from perceptron_engine.teaching.marking.markers import Marker
 
 BOOK = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 THREE = Dataset.of([[0, 2], [2, 0], [-1, -1], [1, 3]], [0, 1, 2, 0], class_names=("c", "b", "a"))

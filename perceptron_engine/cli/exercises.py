@@ -29,13 +29,7 @@ from perceptron_engine.teaching.homework_setting import (
 )
 from perceptron_engine.teaching.roster import Roster, numbered, read_roster
 
-from .options import (
-    Answer,
-    Command,
-    add_learner_options,
-    parsed,
-    with_options,
-)
+from .options import Answer, Command, add_learner_options, parsed, with_options
 
 _NOT_OF_THE_RULE = ("seed", "passes", "max_epochs", "pocket", "average", "vote", "sigma")
 

@@ -20,6 +20,7 @@ from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.homework import Homework
 from perceptron_engine.teaching.marking.checking import Mark
 from perceptron_engine.teaching.marking.hand_ins import is_class
+from perceptron_engine.teaching.marking.markers import Marker, SetMarker
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import (
@@ -36,16 +37,10 @@ from perceptron_engine.teaching.marking.report import (
     unmarked,
     verdict,
 )
-from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
+from perceptron_engine.teaching.marking.results import Result
 from perceptron_engine.teaching.marking.scores import full_marks
 
-from .options import (
-    Answer,
-    Command,
-    add_set_up_options,
-    read_source,
-    with_options,
-)
+from .options import Answer, Command, add_set_up_options, read_source, with_options
 from .output import as_lines
 
 _GOES_WITH = {"gradebook": ("column", "grades"), "column": ("gradebook",), "grades": ("gradebook",)}
@@ -83,7 +78,7 @@ def _require_fitting(options: argparse.Namespace, homework: Homework | None) -> 
     for name, others in _GOES_WITH.items():
         for other in others:
             if getattr(options, name) is not None and getattr(options, other) is None:
-                raise Refusal(MarkReason.GOES_WITH, name, option=other.replace("_", "-"))
+                raise Refusal(MarkReason.GOES_WITH, name, option=other)
     if options.gradebook and options.student:
         raise Refusal(MarkReason.WHOLE_CLASS, "gradebook")
     targets = [each.resolve() for each in (options.target, options.grades, options.feedback) if each]
@@ -189,7 +184,7 @@ def _mark(options: argparse.Namespace) -> Answer:
     if first and (mark := first.mark):
         whose = {"id": first.id or None, **score_fields(first), **sent}
         if first.doubts:
-            whose["doubt"] = joined(list(first.doubts))
+            whose["doubt"] = joined(first.doubts)
         return Answer(lambda: whose | mark_fields(mark), lambda: _mark_lines(first, mark, out_of))
     return Answer(class_fields, lambda: _class_lines(results, out_of))
 

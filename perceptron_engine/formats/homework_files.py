@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from pathlib import Path, PurePath
@@ -15,10 +15,15 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import has_line
-from perceptron_engine.teaching.hand_forms import STUDENT, HandForm, answer_header, hand_form, value_columns
+from perceptron_engine.teaching.hand_forms import (
+    POINT,
+    STUDENT,
+    answer_header,
+    value_columns,
+)
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student, distinct_names
 from perceptron_engine.teaching.marking.answer_table import SET_LINE
-from perceptron_engine.teaching.rule_in_words import rule_in_words
+from perceptron_engine.teaching.rule_in_words import Translate, rule_in_words
 
 from .saved import SUFFIX, encode
 from .spreadsheet import Exact, csv_text, kept_as_text
@@ -30,7 +35,7 @@ ANSWER_ROWS = UPDATE_LIMITS[1] + 4
 """The same in every set, so that it says nothing about when a run ends."""
 _NAME, _CORRECTED = translatable("name"), translatable("corrected")
 _UPDATES, _VISITS = translatable("updates"), translatable("visits")
-_POINT, _CLASS = translatable("point"), translatable("class")
+_CLASS = translatable("class")
 _OTHER_IDS, _DUE = translatable("other IDs"), translatable("Due:")
 _YOUR_POINTS = translatable("Your points:")
 _TASK = translatable("Train a perceptron by the rule below. Your points are to the right of the headings.")
@@ -45,7 +50,6 @@ _UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*.]')
 _DEVICES = re.compile(r"con|prn|aux|nul|con(in|out)\$|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 File = tuple[PurePath, bytes]
-Translate = Callable[[str], str]
 
 
 class FolderReason(Reason):
@@ -74,10 +78,6 @@ def file_stems(students: Sequence[Student]) -> list[str]:
     return list(stems.values())
 
 
-def _form(homework: Homework, student: Student) -> HandForm:
-    return hand_form(homework.settings, homework.dataset(student))
-
-
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return "".join(csv_text(header, rows)).encode("utf-8-sig")  # Excel needs the mark.
 
@@ -88,7 +88,7 @@ def _who(student: Student) -> list[str]:
 
 def _answer_rows(homework: Homework, students: Iterable[Student], translate: Translate) -> list[list[str]]:
     """The headings, and an empty row for each update of each student."""
-    point, *values = answer_header(_form(homework, homework.students[0]))
+    point, *values = answer_header(homework.form(homework.students[0]))
     blank = [""] * (1 + len(values))
     rows = [[*_who(student), *blank] for student in students for _ in range(ANSWER_ROWS)]
     return [[*map(translate, (STUDENT, _NAME, point)), *values], *rows]
@@ -110,7 +110,7 @@ def own_table(homework: Homework, student: Student, translate: Translate = str) 
     filling = _EACH_UPDATE if homework.settings.visits_one_point else _EACH_BATCH
     due = homework.due and f"{translate(_DUE)} {homework.due}"
     title = "   ".join(filter(None, (homework.title, homework.course, due)))
-    rule = rule_in_words(_form(homework, student), homework.takes_any_order, translate)
+    rule = rule_in_words(homework.form(student), homework.takes_any_order, translate)
     given = [SET_LINE + line for line in (title, translate(_TASK), *rule) if line]
     first, *notes = ([line] for line in (*given, *map(translate, (filling, _FRACTIONS, _HANDING_IN))))
     return _csv(first, [*notes, [], [*header, _problem(homework, student, translate)], *rows])
@@ -130,7 +130,7 @@ def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str
     has_identifiers = any(student.identifiers for student in homework.students)
     for student in homework.students:
         progress(len(rows) / len(homework.students))
-        run, form = homework.run(student), _form(homework, student)
+        run, form = homework.run(student), homework.form(student)
         row: dict[str, object] = {STUDENT: student.id, _NAME: student.name}
         if has_identifiers:
             row[_OTHER_IDS] = " ".join(student.identifiers)
@@ -158,7 +158,7 @@ def _summary_table(homework: Homework, translate: Translate, progress: Progress)
     worded = (STUDENT, _NAME, _OTHER_IDS, _CORRECTED, _UPDATES, _VISITS)
     headings = {heading: translate(heading) for heading in worded}
     for number in range(1, len(homework.students[0].points) + 1):
-        headings[f"x{number}"] = f"{translate(_POINT)} x{number}"
+        headings[f"x{number}"] = f"{translate(POINT)} x{number}"
         headings[f"y{number}"] = f"{translate(_CLASS)} y{number}"
     header = [headings.get(heading, heading) for heading in rows[0]]
     return _csv(header, ([cell(value) for value in row.values()] for row in rows))

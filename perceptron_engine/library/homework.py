@@ -24,8 +24,9 @@ from perceptron_engine.teaching.homework_setting import (
     set_homework,
 )
 from perceptron_engine.teaching.marking.decisions import NO_DECISIONS
-from perceptron_engine.teaching.marking.report import first_cause, joined, remarks, sequel, unmarked
-from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
+from perceptron_engine.teaching.marking.markers import Marker, SetMarker
+from perceptron_engine.teaching.marking.report import joined, result_fields, unmarked
+from perceptron_engine.teaching.marking.results import Result
 from perceptron_engine.teaching.marking.scores import full_marks
 from perceptron_engine.teaching.roster import numbered, read_roster
 
@@ -109,7 +110,7 @@ class Exercises(Sequence[Exercise]):
         problem = Problem(X, y, None, False, settings.takes_several_classes)
         return Exercise(student.id, student.name, X, y, trained(problem, settings), student.identifiers)
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: Place) -> None:
         """Writes each student's table, the summary and the set's file into a new folder."""
         write_folder(Path(folder), table_files(self._homework))
         self._set_file = Path(folder).absolute() / set_path()
@@ -158,7 +159,7 @@ class Exercises(Sequence[Exercise]):
 def exercises(
     count: int | None = None,
     *,
-    roster: str | os.PathLike[str] | None = None,
+    roster: Place | None = None,
     points: int = 4,
     updates: int = 4,
     seed: int | None = None,
@@ -237,16 +238,8 @@ def _cell(value: Any) -> str:
 
 
 def _marked(result: Result) -> Marked:
-    return _judged(result)._replace(score=result.score, late=result.is_late, attempt=result.attempt)
-
-
-def _judged(result: Result) -> Marked:
-    whose = (result.outcome.value, result.id, result.name, result.file)
-    if result.mark is None:
-        return Marked(None, None, None, joined(remarks(result)) or None, (), *whose)
-    step, unread = result.mark.first_wrong, joined(unmarked(result.mark)) or None
-    if step is None or step.slip is None:
-        return Marked(True, None, None, None, (), *whose, unread)
-    reason = f"{first_cause(result.mark)} {joined(sequel(result.mark))}".strip()
-    later = tuple(each.number for each in result.mark.later_wrong)
-    return Marked(False, step.number, step.slip.kind.value, reason, later, *whose, unread)
+    """As the command's JSON has it."""
+    fields: dict[str, Any] = {"kind": None, **result_fields(result)}
+    fields["later_wrong"] = tuple(fields.get("later_wrong", ()))
+    fields["unread"] = (result.mark and joined(unmarked(result.mark))) or None
+    return Marked(**{name: fields[name] for name in Marked._fields})

@@ -14,7 +14,7 @@ from perceptron_engine.rules.registry import AnyLearner
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import MAX_SEED
 
-from .hand_forms import needs_an_order
+from .hand_forms import HandForm, hand_form, needs_an_order
 
 MAX_STUDENTS = 2_000
 POINT_LIMITS = (3, 8)
@@ -31,12 +31,6 @@ class HomeworkReason(Reason):
     REPEATED_ID = "The number {id} belongs to more than one student."
     DAMAGED = "The exercise of {id} does not fit its set."
     LONG_HEADING = "Give one line of up to {most} characters."
-
-
-def require_heading(field: str, text: str) -> None:
-    """Refuses a course, title or due date that does not fit the top of a sheet."""
-    if len(text) > _LONGEST_HEADING or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
-        raise Refusal(HomeworkReason.LONG_HEADING, field, most=_LONGEST_HEADING)
 
 
 def dataset_of(rows: Rows, class_names: tuple[str, ...]) -> Dataset:
@@ -95,7 +89,11 @@ class Homework(Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for field in HEADING_FIELDS:
-            require_heading(field, getattr(self, field))
+            text = getattr(self, field)
+            if len(text) > _LONGEST_HEADING or any(
+                unicodedata.category(each) in ("Cc", "Cs") for each in text
+            ):
+                raise Refusal(HomeworkReason.LONG_HEADING, field, most=_LONGEST_HEADING)
         require_range("points", self.points, *POINT_LIMITS)
         require_range("updates", self.updates, *UPDATE_LIMITS)
         require_range("seed", self.seed, 0, MAX_SEED)
@@ -119,6 +117,9 @@ class Homework(Record, frozen=True, kw_only=True):
 
     def dataset(self, student: Student) -> Dataset:
         return dataset_of(student.points, self.class_names)
+
+    def form(self, student: Student) -> HandForm:
+        return hand_form(self.settings, self.dataset(student))
 
     def run(self, student: Student) -> AnyRun:
         """The key to this student's exercise."""

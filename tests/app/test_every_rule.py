@@ -37,7 +37,7 @@ from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import Exercise, class_names_for, set_homework
-from perceptron_engine.teaching.marking.results import Marker
+from perceptron_engine.teaching.marking.markers import Marker
 from perceptron_engine.teaching.questions_by_form import visit_of
 from perceptron_engine.teaching.slips import Slip, slip_in_test
 

@@ -16,7 +16,7 @@ from perceptron_engine.formats.homework_files import table_files, write_folder
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import set_homework
-from perceptron_engine.teaching.marking import results
+from perceptron_engine.teaching.marking import markers
 from perceptron_engine.teaching.roster import numbered
 
 SLIPPED = "point\tw\tb\nx1\t(3, 3)\t1\nx3\t(2, 2)\t1\nx3\t(1, 1)\t0\n"
@@ -131,8 +131,8 @@ def test_dropped_files_are_marked(lab, handed_in):
 
 
 def test_marking_can_be_cancelled(lab, handed_in, monkeypatch, qtbot):
-    is_ready, read = threading.Event(), results.tables_in_file
-    monkeypatch.setattr(results, "tables_in_file", lambda *given: is_ready.wait(30) and read(*given))
+    is_ready, read = threading.Event(), markers.tables_in_file
+    monkeypatch.setattr(markers, "tables_in_file", lambda *given: is_ready.wait(30) and read(*given))
     monkeypatch.setattr(lab, "is_stalled", lambda topic: topic == "marking")
     dialog = opened(lab)
     drop(lab, dialog, handed_in)

@@ -12,8 +12,8 @@ from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.weight_log import WeightLog
+from perceptron_engine.teaching.marking.markers import Marker
 from perceptron_engine.teaching.marking.reasons import AnswerReason
-from perceptron_engine.teaching.marking.results import Marker
 from perceptron_engine.teaching.slips import Slip
 
 STEPS = [(1, 3, 1), (3, 2, 0), (3, 1, -1), (3, 0, -2), (1, 3, -1), (3, 2, -2), (3, 1, -3)]

@@ -12,9 +12,10 @@ from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import Exercise, SettingReason, class_names_for, set_homework
+from perceptron_engine.teaching.marking.markers import Marker, Pasted, SetMarker
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import result_fields
-from perceptron_engine.teaching.marking.results import Marker, Outcome, Pasted, SetMarker
+from perceptron_engine.teaching.marking.results import Outcome
 from perceptron_engine.teaching.roster import numbered
 from perceptron_engine.teaching.slips import Slip
 

@@ -21,9 +21,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.teaching.hand_forms import HandReason, hand_form
+from perceptron_engine.teaching.marking.markers import Marker
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import first_cause, joined, sequel
-from perceptron_engine.teaching.marking.results import Marker
 from perceptron_engine.teaching.slips import Slip, hint
 
 ORDERS = [{"order": order} for order in ("cyclic", "first-mistake", "shuffle", "random-mistake", [3, 3, 2])]

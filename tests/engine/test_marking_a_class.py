@@ -15,9 +15,10 @@ from perceptron_engine.formats.marking_files import results_csv
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
+from perceptron_engine.teaching.marking.markers import SetMarker
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.reasons import AnswerReason
-from perceptron_engine.teaching.marking.results import Outcome, SetMarker
+from perceptron_engine.teaching.marking.results import Outcome
 from perceptron_engine.teaching.slips import Kind, Slip, slip_in_test, slipped_states
 
 TABLES = PurePath("for students")

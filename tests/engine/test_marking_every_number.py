@@ -12,9 +12,9 @@ from perceptron_engine import mark
 from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.teaching.marking.markers import Marker
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import first_cause, result_row
-from perceptron_engine.teaching.marking.results import Marker
 from perceptron_engine.teaching.slips import Slip
 
 KEY = text_of(Perceptron(), BOOK, key_rows(Perceptron(), BOOK))

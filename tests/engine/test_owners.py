@@ -8,9 +8,10 @@ from answer_tables import key_rows
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import set_homework
+from perceptron_engine.teaching.marking.markers import SetMarker
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.reasons import AnswerReason
-from perceptron_engine.teaching.marking.results import Outcome, SetMarker
+from perceptron_engine.teaching.marking.results import Outcome
 from perceptron_engine.teaching.roster import numbered, parse_roster
 
 NOBODY, UNSURE = AnswerReason.NO_STUDENT, AnswerReason.WHICH_STUDENT

@@ -16,7 +16,8 @@ from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.hand_forms import hand_form, value_columns
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
-from perceptron_engine.teaching.marking.results import Outcome, SetMarker
+from perceptron_engine.teaching.marking.markers import SetMarker
+from perceptron_engine.teaching.marking.results import Outcome
 from perceptron_engine.teaching.roster import RosterReason, parse_roster, read_roster, roster_text
 
 PEOPLE = [

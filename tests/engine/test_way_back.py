@@ -21,8 +21,9 @@ from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import set_homework
 from perceptron_engine.teaching.marking import hand_ins
 from perceptron_engine.teaching.marking.decisions import Decisions
+from perceptron_engine.teaching.marking.markers import SetMarker
 from perceptron_engine.teaching.marking.reasons import AnswerReason
-from perceptron_engine.teaching.marking.results import Outcome, Result, SetMarker
+from perceptron_engine.teaching.marking.results import Outcome, Result
 from platforms import PHOTO, PLATFORMS, Blackboard, Canvas, GermanMoodle, Moodle, receipt, table
 
 GRADES = {1: "10", Fraction(3, 4): "7.5", Fraction(1, 2): "5", None: ""}

@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Settings
 from perceptron_engine.runs.timeline import Schedule
-from perceptron_engine.teaching.hand_forms import HandForm, State, hand_form, needs_an_order
+from perceptron_engine.teaching.hand_forms import HandForm, State, needs_an_order
 from perceptron_engine.teaching.slips import (
     Kind,
     Slip,
@@ -24,7 +22,7 @@ from perceptron_engine.teaching.slips import (
 
 from .answer_table import AnswerTable
 from .answers import Answers, read_answers, readings
-from .reasons import MAX_FEATURES, MAX_POINTS, AnswerReason
+from .reasons import AnswerReason
 from .values import Answer, is_decimal, stands_for, value_meant
 
 _ROUNDING_DRIFT = Fraction(1, 20)
@@ -106,12 +104,6 @@ class Mark:
     def updates(self) -> int:
         """How many the student wrote."""
         return sum(step.given is not None for step in self.steps)
-
-
-def markable_form(settings: Learner, dataset: Dataset) -> HandForm:
-    if len(dataset) > MAX_POINTS or dataset.features > MAX_FEATURES:
-        raise Refusal(AnswerReason.LARGE_PROBLEM)
-    return hand_form(settings, dataset)
 
 
 def mark_table(

@@ -112,7 +112,7 @@ def sequel(mark: Mark) -> list[Refusal]:
     return sentences
 
 
-def joined(sentences: list[Refusal], explain: Explain = str) -> str:
+def joined(sentences: Sequence[Refusal], explain: Explain = str) -> str:
     return " ".join(map(explain, sentences)).replace("。 ", "。")
 
 
@@ -186,17 +186,21 @@ def tally(results: Sequence[Result], explain: Explain = str) -> str:
     return " · ".join(f"{explain(Refusal(each))} {counts[each]:,}" for each in kinds if counts[each])
 
 
-def step_table(mark: Mark, translate: Callable[[str], str] = str) -> list[list[str]]:
+def step_header(form: HandForm, translate: Callable[[str], str] = str) -> list[str]:
+    """Over a step's number and its `move_cells`."""
+    return ["k", translate(point_heading(form)), *shown_columns(form)]
+
+
+def step_table(mark: Mark) -> list[list[str]]:
     """A header and the student's steps, with the right step under the first wrong one."""
-    form = mark.form
-    rows = [["k", translate(point_heading(form)), *shown_columns(form), ""]]
-    first = mark.first_wrong
+    form, first = mark.form, mark.first_wrong
+    rows = [[*step_header(form), ""]]
     for step in mark.steps:
         if step.given:
-            note = translate(step.slip.kind.value) if step.slip else ""
+            note = step.slip.kind.value if step.slip else ""
             rows.append([str(step.number), *move_cells(step.given, form), note])
         if step is first and step.right and step.right != step.given:
-            rows.append([str(step.number), *move_cells(step.right, form), translate("should be")])
+            rows.append([str(step.number), *move_cells(step.right, form), "should be"])
     return rows
 
 
@@ -239,7 +243,7 @@ def result_fields(result: Result) -> dict[str, Any]:
     whose: dict[str, Any] = {"id": result.id, "name": result.name, "file": result.file}
     whose |= {"result": result.outcome.value, **score_fields(result)}
     if result.doubts:
-        whose["doubt"] = joined(list(result.doubts))
+        whose["doubt"] = joined(result.doubts)
     if result.mark:
         return {**whose, "tables": result.tables, **mark_fields(result.mark)}
     return {**whose, "correct": None, "first_wrong": None, "reason": joined(remarks(result)) or None}

@@ -27,7 +27,17 @@ from perceptron_engine.teaching.homework import HEADING_FIELDS, MAX_STUDENTS, Ho
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
 
-from .request import Draft, Request, draft, kept_text, listing, roster_notes, rule_html, set_text, write_set
+from .request import (
+    SET_FIELDS,
+    Draft,
+    Request,
+    draft,
+    draft_notes,
+    listing,
+    roster_notes,
+    rule_html,
+    write_set,
+)
 
 _DRAFT, _ROSTER = "homework-draft", "homework-roster"
 _TYPING_PAUSE_MS = 250
@@ -132,8 +142,7 @@ class HomeworkDialog(Dialog):
         """The seed gives the same exercises only with the same rule, sizes and order."""
         self._board = set_document(earlier).board
         self._show_rule(is_of_set=True)
-        names = ("seed", "points", "updates", "any_order", *HEADING_FIELDS)
-        self._change({name: getattr(earlier, name) for name in names})
+        self._change({name: getattr(earlier, name) for name in SET_FIELDS})
 
     def _refresh(self) -> None:
         self.form.refresh()
@@ -199,14 +208,7 @@ class HomeworkDialog(Dialog):
         def take(result: Draft) -> None:
             self._last = result
             self.preview.show_sheet(result.sheet)
-            about_the_set = set_text(result.homework, result.pages)
-            notes = (
-                about_the_set,
-                kept_text(result.roster.students),
-                self._about_the_file,
-                roster_notes(result.roster),
-            )
-            self._say(" ".join(filter(None, notes)))
+            self._say(draft_notes(result, self._about_the_file))
 
         def refuse(error: Exception) -> None:
             self.preview.show_sheet(None)

@@ -35,16 +35,13 @@ from perceptron_engine.formats.saved import SUFFIX, encode
 from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import BOOK_NAMES, MAX_SEED
+from perceptron_engine.runs.settings import BOOK_NAMES
 from perceptron_engine.teaching.homework import (
     HEADING_FIELDS,
     MAX_STUDENTS,
-    POINT_LIMITS,
-    UPDATE_LIMITS,
     Homework,
     Student,
     distinct_names,
-    require_heading,
 )
 from perceptron_engine.teaching.homework_setting import (
     class_names_for,
@@ -55,6 +52,8 @@ from perceptron_engine.teaching.homework_setting import (
 )
 from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
 
+SET_FIELDS = ("points", "updates", "seed", "any_order", *HEADING_FIELDS)
+"""What a request and a set both have."""
 _LINES_NAMED = 3
 _LETTERS_SHOWN = 40
 _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f<>:"/\\|?*]{0,60}(?<!\.)')
@@ -77,26 +76,30 @@ def rule_html(settings: Learner, is_of_set: bool) -> str:
     return prose(heading) + presenter_of(rule).statement()
 
 
-def set_text(homework: Homework, pages: int) -> str:
-    text = tr(
-        "Different exercises: {count:,}. In each, updates: {updates}; visits: {visits}.",
-        count=len(homework.students),
-        updates=homework.updates,
-        visits=homework.visits,
-    )
+def draft_notes(result: "Draft", about_the_file: str) -> str:
+    homework, pages = result.homework, result.pages
+    count, sizes = len(homework.students), {"updates": homework.updates, "visits": homework.visits}
+    notes = [
+        tr(
+            "Different exercises: {count:,}. In each, updates: {updates}; visits: {visits}.",
+            count=count,
+            **sizes,
+        )
+    ]
     if longest := longest_order(homework):
-        text += " " + tr("No order of mistakes takes fewer updates, or more than {most}.", most=longest)
-    total = pages * len(homework.students)
-    return (
-        text + " " + tr("Pages to print: {each} for each student, {total:,} in all.", each=pages, total=total)
+        notes.append(tr("No order of mistakes takes fewer updates, or more than {most}.", most=longest))
+    notes.append(
+        tr("Pages to print: {each} for each student, {total:,} in all.", each=pages, total=pages * count)
     )
+    notes += (_kept_text(result.roster.students), about_the_file, roster_notes(result.roster))
+    return " ".join(filter(None, notes))
 
 
 def roster_notes(roster: Roster) -> str:
     return " ".join(filter(None, (*map(explain, roster.doubts), _left_out_text(roster.left_out))))
 
 
-def kept_text(students: Sequence[Student]) -> str:
+def _kept_text(students: Sequence[Student]) -> str:
     """Shows by one student's cells what the set keeps of a roster that has more than numbers and names."""
     student = max(students, key=lambda each: len(each.identifiers))
     if not student.identifiers:
@@ -141,13 +144,13 @@ class Request(Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         require_range("count", self.count, 1, MAX_STUDENTS)
-        require_range("points", self.points, *POINT_LIMITS)
-        require_range("updates", self.updates, *UPDATE_LIMITS)
-        require_range("seed", self.seed, 0, MAX_SEED)
-        for field in HEADING_FIELDS:
-            require_heading(field, getattr(self, field))
+        self.plan()  # It refuses what no set can have.
         if not _FOLDER_NAME.fullmatch(self.folder):
             raise Refusal(RequestReason.FOLDER_NAME, "folder")
+
+    def plan(self) -> Homework:
+        """With no rule or students yet."""
+        return Homework(**{name: getattr(self, name) for name in SET_FIELDS})
 
     @classmethod
     def like(cls, homework: Homework | None) -> Self:
@@ -193,14 +196,10 @@ def _drawn(
 ) -> tuple[Homework, Homework, Roster]:
     """The plan, the set and the roster. An exercise depends only on the plan and the student's place."""
     roster = parse_roster(request.roster, tr("the roster")) if request.has_roster else numbered(request.count)
-    plan = Homework(
-        settings=board.settings,
-        points=request.points,
-        updates=request.updates,
-        seed=request.seed,
-        any_order=request.any_order,
-        class_names=class_names_for(board.settings, board.dataset),
+    plan = request.plan().but(
+        settings=board.settings, class_names=class_names_for(board.settings, board.dataset)
     )
+    plan = plan.but(**dict.fromkeys(HEADING_FIELDS, ""))  # They change no exercise.
     if last and last.plan == plan and len(roster.students) <= len(last.homework.students):
         pairs = zip(roster.students, last.homework.students, strict=False)
         homework = last.homework.but(students=tuple(new.but(points=old.points) for new, old in pairs))

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QMouseEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QBuffer, QByteArray, QMimeDatabase, QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QImageReader, QMouseEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QScrollArea, QWidget
 
 from perceptron_app import theme
@@ -14,30 +15,61 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.worker import Job, Worker
 from perceptron_app.text.markup import shortened
 from perceptron_engine.formats.storage import write_atomically
-from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.teaching.hand_forms import HandForm, hand_form, point_heading
+from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.homework import Homework
 from perceptron_engine.teaching.marking.checking import Move
 from perceptron_engine.teaching.marking.hand_ins import HandIn
-from perceptron_engine.teaching.marking.report import move_cells, shown_columns
+from perceptron_engine.teaching.marking.report import move_cells, step_header
 
-from .documents import Handed, read_handed
 from .work import Cell, Rows, points_text
 
 _FILE, _KEY, _COPY = "marking-file", "marking-key", "marking-copy"
 _ENLARGED = 2.5
 _KEY_WIDTHS = (170, 300)
+_LONGEST_SIDE = 2000
+"""In pixels."""
+_PICTURES = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "bmp", "tiff", "heif", "heic")}
+_WITHOUT_MACROS = (".docx", ".odt")
 
 Key = tuple[HandForm, list[Move]]
 
 
+class Handed(NamedTuple):
+    content: bytes
+    picture: QImage | None
+    suffix: str
+    """For a copy that the system's viewer opens. Empty if the file is of no safe kind."""
+
+
+def _read_handed(file: HandIn) -> Handed:
+    """The content tells the kind, since a student chooses the name."""
+    content, named = file.content(), file.place.suffix.lower()
+    kind = QMimeDatabase().mimeTypeForData(QByteArray(content[:4096]))
+    if kind.name() in _PICTURES:
+        return Handed(content, _upright(content), f".{kind.preferredSuffix()}")
+    if kind.name() == "application/pdf":
+        return Handed(content, None, ".pdf")
+    is_text_document = named in _WITHOUT_MACROS and kind.inherits("application/zip")
+    return Handed(content, None, named if is_text_document else "")
+
+
+def _upright(content: bytes) -> QImage | None:
+    buffer = QBuffer()
+    buffer.setData(QByteArray(content))
+    reader = QImageReader(buffer)
+    reader.setAutoTransform(True)
+    size = reader.size()
+    if max(size.width(), size.height()) > _LONGEST_SIDE:
+        reader.setScaledSize(size.scaled(_LONGEST_SIDE, _LONGEST_SIDE, Qt.AspectRatioMode.KeepAspectRatio))
+    picture = reader.read()
+    return None if picture.isNull() else picture
+
+
 def _key(homework: Homework, id: str) -> Key:
     student = next(each for each in homework.students if each.id == id)
-    run, form = homework.run(student), hand_form(homework.settings, homework.dataset(student))
+    run, form = homework.run(student), homework.form(student)
     updates = range(1, run.updates + 1)
-    return form, [
-        Move(tuple(run.visited(run.place(Unit.UPDATE, k)).tolist()), form.state_of(run, k)) for k in updates
-    ]
+    return form, [Move(tuple(run.update(k).points.tolist()), form.state_of(run, k)) for k in updates]
 
 
 class Photo(QScrollArea):
@@ -116,7 +148,7 @@ class EyeView(QWidget):
         name = shortened(file.place.name)
         self._worker.drop(_KEY)
         self._worker.submit(
-            Job(_FILE, lambda job: read_handed(file), lambda handed: self._show(handed, name), self._fail)
+            Job(_FILE, lambda job: _read_handed(file), lambda handed: self._show(handed, name), self._fail)
         )
         if homework:
             self._worker.submit(Job(_KEY, lambda job: _key(homework, id), self._show_key, self._fail))
@@ -152,7 +184,7 @@ class EyeView(QWidget):
 
     def _show_key(self, key: Key) -> None:
         form, moves = key
-        header, px = ["k", tr(point_heading(form)), *shown_columns(form)], theme.current().px
+        header, px = step_header(form, tr), theme.current().px
         self._steps.show(
             header,
             len(moves),

@@ -1,6 +1,6 @@
 """Takes a table, a folder or a zip, and lists the results beside the chosen student's work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -24,7 +24,6 @@ from perceptron_app.controls.dialogs import (
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
-from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.formats.marking_files import results_csv
 from perceptron_engine.formats.storage import require_clear_of_sets, write_atomically
@@ -32,8 +31,9 @@ from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.hand_forms import answer_header, needs_an_order
 from perceptron_engine.teaching.marking.decisions import Origin
 from perceptron_engine.teaching.marking.hand_ins import is_class
+from perceptron_engine.teaching.marking.markers import Marker, Pasted, SetMarker
 from perceptron_engine.teaching.marking.report import tally
-from perceptron_engine.teaching.marking.results import Marker, Outcome, Pasted, Result, SetMarker, has_student
+from perceptron_engine.teaching.marking.results import Outcome, Result, has_student
 
 from .by_eye import EyeView
 from .class_list import ClassList
@@ -41,9 +41,6 @@ from .deciding import DecisionBar, full_marks_form, is_unsure
 from .grades import GradesDialog
 from .kept import KeptDecisions
 from .work import WorkView
-
-Answers = Callable[[Marker, Progress], list[Result]]
-"""Marks what was last opened or pasted."""
 
 _TOPIC = "marking"
 _WHOLE_SET, _CANVAS = -1, -2
@@ -64,7 +61,6 @@ class MarkDialog(Dialog):
         bench.playback.pause()
         self._bench, self._folder = bench, folder
         self._board, self._homework = bench.board, bench.open_set.homework if bench.open_set else None
-        self._answers: Answers | None = None
         self._paths: list[Path] = []
         """The class's folder or files, to which single tables are added."""
         self._added: list[Path | Pasted] = []
@@ -220,11 +216,12 @@ class MarkDialog(Dialog):
         self._show_results([])
         self.note.clear()
         try:
-            marker, answers = self._marker(), self._answers
+            marker = self._marker()
         except Refusal as refusal:
             self._fail(refusal)
             return
-        if answers is None:
+        paths, added, lone = self._paths, tuple(self._added), self._lone
+        if not (paths or added or lone):
             columns = ", ".join(answer_header(marker.form))
             self.work.say(
                 tr("Open or drop the course website’s zip, a folder or one student’s table."),
@@ -232,6 +229,11 @@ class MarkDialog(Dialog):
             )
             return
         decisions = self._kept.now
+
+        def work(job: Job) -> list[Result]:
+            if isinstance(lone, Pasted):
+                return marker.mark_text(lone.text, lone.name, job.report)
+            return marker.mark_path(lone, job.report) if lone else marker.mark_paths(paths, job.report, added)
 
         def take(results: list[Result]) -> None:
             self._set_marker = marker if isinstance(marker, SetMarker) else None
@@ -243,7 +245,7 @@ class MarkDialog(Dialog):
         self._bench.worker.submit(
             Job(
                 _TOPIC,
-                lambda job: answers(marker, job.report),
+                work,
                 take,
                 self._fail,
                 lambda: self.work.say(tr("Cancelled before it finished."), ""),
@@ -346,12 +348,12 @@ class MarkDialog(Dialog):
 
         def replace() -> None:
             self._paths, self._added = paths, []
-            self._mark_class()
+            self._mark()
 
         self._keep_lone_table()
         if paths == self._paths or (self._added and not self._paths):
             self._paths = paths
-            self._mark_class()
+            self._mark()
         elif self._paths:
             self._keep_pasted_then(replace)
         else:
@@ -363,22 +365,12 @@ class MarkDialog(Dialog):
             self._added = [self._lone]
         self._lone = None
 
-    def _mark_class(self) -> None:
-        paths, added = self._paths, tuple(self._added)
-        self._answers = lambda marker, progress: marker.mark_paths(paths, progress, added)
-        self._mark()
-
     def _take_table(self, table: Path | Pasted) -> None:
         self._keep_lone_table()
         if self._paths or self._added:
             self._added.append(table)
-            self._mark_class()
-            return
-        self._lone = table
-        if isinstance(table, Path):
-            self._answers = lambda marker, progress: marker.mark_path(table, progress)
         else:
-            self._answers = lambda marker, progress: marker.mark_text(table.text, table.name, progress)
+            self._lone = table
         self._mark()
 
     def _open(self, path: Path) -> None:
@@ -418,13 +410,12 @@ class MarkDialog(Dialog):
 
     def _save(self, path: Path, then: Callable[[], object]) -> None:
         """The file is written even if the dialog closes meanwhile."""
-        # Without a byte-order mark, Excel misreads UTF-8.
-        pieces: Iterable[str] = chain("\N{ZERO WIDTH NO-BREAK SPACE}", results_csv(self.results, tr, explain))
         results, worker, told = self.results, self._bench.worker, self._bench.told
 
         def write(job: Job) -> None:
             require_clear_of_sets(path)
-            write_atomically(path, map(str.encode, pieces))
+            text = "".join(results_csv(results, tr, explain))
+            write_atomically(path, [text.encode("utf-8-sig")])  # Excel needs the mark.
 
         def saved(_: None) -> None:
             self._saved = results
@@ -432,11 +423,4 @@ class MarkDialog(Dialog):
             if not self._is_closed:
                 then()
 
-        worker.submit(
-            Job(
-                worker.free_topic("export"),
-                write,
-                saved,
-                lambda error: told.emit(explain(error)),
-            )
-        )
+        worker.submit(Job(worker.free_topic("export"), write, saved, lambda error: told.emit(explain(error))))

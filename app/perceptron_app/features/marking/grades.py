@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -17,21 +16,17 @@ from perceptron_app.state.worker import Job
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.formats.feedback import feedback_files
 from perceptron_engine.formats.gradebook import Gradebook, Grades
+from perceptron_engine.formats.homework_files import unused_folder
 from perceptron_engine.formats.marking_files import decisions_path
 from perceptron_engine.formats.way_back import write_back
 from perceptron_engine.teaching.homework import Homework
-from perceptron_engine.teaching.marking.results import Result, SetMarker, has_student
+from perceptron_engine.teaching.marking.markers import SetMarker
+from perceptron_engine.teaching.marking.results import Result, has_student
 
 from .deciding import full_marks_form
 from .kept import KeptDecisions
 
 _READING, _FILLING = "gradebook", "gradebook-report"
-
-
-def _feedback_folder(target: Path, name: str) -> Path:
-    """A new one, so that no earlier feedback is replaced."""
-    folders = (target.with_name(name if number == 1 else f"{name} {number}") for number in count(1))
-    return next(folder for folder in folders if not folder.exists())
 
 
 def _report(results: list[Result], grades: Grades) -> str:
@@ -175,7 +170,7 @@ class GradesDialog(Dialog):
         name, out_of = tr("{name} feedback", name=target.stem), self._kept.now.out_of
 
         def work(job: Job) -> Path:
-            (results, grades), folder = fill(), _feedback_folder(target, name)
+            (results, grades), folder = fill(), unused_folder(target.parent, name)
             pages = feedback_files(results, homework, out_of, explain, job.report)
             write_back(inputs, (target, grades.content), (folder, pages))
             return folder

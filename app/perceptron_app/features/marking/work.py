@@ -28,7 +28,7 @@ from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable_vector
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.teaching.hand_forms import HandForm, point_heading
+from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.marking.checking import Mark, MarkedStep, Move
 from perceptron_engine.teaching.marking.report import (
     joined,
@@ -37,6 +37,7 @@ from perceptron_engine.teaching.marking.report import (
     remarks,
     sequel,
     shown_columns,
+    step_header,
     table_alone,
     verdict,
 )
@@ -206,7 +207,7 @@ class WorkView(QFrame):
         shown = [(step, False) for step in mark.steps]
         if first and first.right and first.right != first.given:
             shown.insert(first.number, (first, True))
-        header = ["k", tr(point_heading(form)), *shown_columns(form), ""]
+        header = [*step_header(form, tr), ""]
 
         def row(at: int) -> list[Cell]:
             step, is_right = shown[at]
