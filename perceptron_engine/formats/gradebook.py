@@ -21,7 +21,7 @@ from perceptron_engine.teaching.homework import Student
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.results import Outcome, Result, has_student
 from perceptron_engine.teaching.marking.scores import full_marks, grade_text
-from perceptron_engine.teaching.roster import Heading, heading_of, is_about_columns, is_test_account
+from perceptron_engine.teaching.roster import NUMBER_HEADINGS, heading_of, is_about_columns, is_test_account
 
 MAX_MEGABYTES = 20
 _MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"
@@ -138,7 +138,7 @@ class Gradebook:
         self._header, *self._rows = _rows(lines, self._separator, path.name)
         self._headings = [cell.strip() for cell in self._header.cells]
         kinds = [heading_of(heading) for heading in self._headings]
-        ids = [at for at, kind in enumerate(kinds) if kind in (Heading.NUMBER, Heading.OTHER_NUMBER)]
+        ids = [at for at, kind in enumerate(kinds) if kind in NUMBER_HEADINGS]
         cells = [[cell.strip() for cell in row.cells] for row in self._rows]
         owners = Owners(students)
         self._owners = owners.of_rows(cells, ids)

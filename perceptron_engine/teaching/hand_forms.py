@@ -77,6 +77,10 @@ class HandForm:
         """The point's class as each unit sees it: +1 or −1."""
         return (int(self.samples.y[point]),)
 
+    def class_name(self, point: int) -> str:
+        labels = self.labels(point)
+        return self.class_names[labels.index(1)] if self.class_names else self.notation.class_name(labels[0])
+
     def scores(self, state: State, point: int) -> tuple[Fraction, ...]:
         return tuple(linear.score(unit, self.x(point)) for unit in state)
 

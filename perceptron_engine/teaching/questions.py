@@ -78,7 +78,7 @@ _KINDS = {
 AnySlip = Slip | Miss
 
 
-class AnswerReason(Reason):
+class FieldReason(Reason):
     """What cannot be read is no try, so it costs nothing."""
 
     WRONG_LENGTH = "{name} needs {count} numbers, like {example}."
@@ -138,7 +138,7 @@ def read_field(question: Question, place: int, text: str) -> Vector:
         return _one_number(text)
     values = parse_numbers(text)
     if len(values) != len(wanted.answer):
-        reason = AnswerReason.WRONG_LENGTH_WITH_BIAS if wanted.has_bias_first else AnswerReason.WRONG_LENGTH
+        reason = FieldReason.WRONG_LENGTH_WITH_BIAS if wanted.has_bias_first else FieldReason.WRONG_LENGTH
         raise Refusal(reason, name=wanted.name, count=len(wanted.answer), example=wanted.example)
     return values
 
@@ -165,7 +165,7 @@ def _point_numbers(text: str, count: int) -> Vector:
     items = re.sub(r"[xp#_^,;、(){}\[\]]", " ", plain).split()
     names = {str(number): number for number in range(1, count + 1)}
     if not items or not names.keys() >= set(items):
-        raise Refusal(AnswerReason.NOT_POINTS, count=count)
+        raise Refusal(FieldReason.NOT_POINTS, count=count)
     return tuple(map(Fraction, sorted({names[item] for item in items})))
 
 

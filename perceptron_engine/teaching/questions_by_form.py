@@ -96,6 +96,7 @@ class Visit:
         self.points: list[int] = self.step.points.tolist()
         self.before = self.form.state_of(run, self.step.earlier)
         self.after = self.form.state_of(run, self.step.update) if self.step.update else self.before
+        self._epoch_rate = run.settings.rate(self.step.epoch - 1)
         self.full_step = self.step.eta * run.settings.step_factor
 
     @property
@@ -108,7 +109,7 @@ class Visit:
 
     def worked_on(self, point: int) -> Worked:
         """Its units go by their places in the state."""
-        return self.form.worked(self.before, point, self.settings.rate(self.step.epoch - 1))
+        return self.form.worked(self.before, point, self._epoch_rate)
 
     @cached_property
     def worked(self) -> Worked:
@@ -195,9 +196,7 @@ class Visit:
 
     @cached_property
     def _slipped(self) -> list[tuple[Slip, State]]:
-        return list(
-            slipped_states(self.form, self.before, self.points, self.settings.rate(self.step.epoch - 1))
-        )
+        return list(slipped_states(self.form, self.before, self.points, self._epoch_rate))
 
     @property
     def _corrected_name(self) -> str:
@@ -377,7 +376,6 @@ def visit_of(run: AnyRun, number: int) -> Visit:
     """Visits count from 1. Refuses a run that cannot be practised."""
     if refusal := why_no_practice(run.settings, run.samples.dataset):
         raise refusal
-    form = hand_form(run.settings, run.samples)
-    if form.is_dual:
+    if run.rule.has_alpha:
         return DualVisit(run, number)
-    return BatchVisit(run, number) if form.is_batch else Visit(run, number)
+    return Visit(run, number) if run.settings.visits_one_point else BatchVisit(run, number)

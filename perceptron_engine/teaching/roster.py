@@ -86,10 +86,6 @@ def heading_of(cell: str) -> Heading | None:
     return None
 
 
-def is_title(text: str) -> bool:
-    return bool(_TITLE.search(text))
-
-
 def is_test_account(name: str) -> bool:
     """What Canvas and Blackboard add when a teacher views the course as a student."""
     return bool(_TEST_ACCOUNT.fullmatch(name))
@@ -100,13 +96,9 @@ def is_about_columns(text: str) -> bool:
     return text.casefold() in ("points possible", "manual posting", "muted")
 
 
-def is_footer(text: str) -> bool:
-    return bool(_FOOTER.match(text))
-
-
 _HEADER_ROWS = 20
 _LONGEST_TEXT = 200
-_NUMBER_HEADINGS = (Heading.NUMBER, Heading.OTHER_NUMBER)
+NUMBER_HEADINGS = (Heading.NUMBER, Heading.OTHER_NUMBER)
 _SEXES = ("男", "女", "m", "f", "male", "female")
 _CODE = r"[A-Za-z]{0,4}[-/]?\d[0-9A-Za-z/_-]*"
 _NUMBER = re.compile(rf"{_CODE}|\d+\.0+|\d([.,]\d+)?[eE]\+\d+")
@@ -266,12 +258,12 @@ def _header_place(rows: list[Row]) -> int | None:
 def _is_total(row: list[str]) -> bool:
     """A line of totals or signatures, which starts with such a word and has no student number."""
     has_number = any(_is_number(cell) and len(cell) > 4 and "-" not in cell for cell in row)
-    return is_footer(next(filter(None, row), "")) and not has_number
+    return bool(_FOOTER.match(next(filter(None, row), ""))) and not has_number
 
 
 def _below_notes(header: list[str], body: list[Row]) -> list[Row]:
     """Without a gradebook's rows about its columns. In any language, they lack all of a student's numbers."""
-    numbers = [at for at, cell in enumerate(header) if heading_of(cell) in _NUMBER_HEADINGS]
+    numbers = [at for at, cell in enumerate(header) if heading_of(cell) in NUMBER_HEADINGS]
     first = next((at for at, (_, row) in enumerate(body) if any(_cell(row, each) for each in numbers)), 0)
 
     def is_note(place: int, row: list[str]) -> bool:
@@ -312,13 +304,9 @@ def _parted(text: str) -> list[str]:
 
 def _entries(header: list[str], body: list[Row]) -> tuple[dict[int, _Entry], _Columns]:
     """The students by their lines, and the columns that gave their numbers and names."""
-    if len(header) <= 1 and 2 * sum(len(row) == 1 and len(_parted(row[0])) > 1 for _, row in body) > len(
-        body
-    ):
-        body = [(line, _parted(row[0]) if len(row) == 1 else row) for line, row in body]
-        has_header, header = bool(header), []
-    else:
-        has_header = bool(header)
+    has_header, sharing = bool(header), (len(row) == 1 and len(_parted(row[0])) > 1 for _, row in body)
+    if len(header) <= 1 and 2 * sum(sharing) > len(body):
+        header, body = [], [(line, _parted(row[0]) if len(row) == 1 else row) for line, row in body]
     if not has_header and (place := _foreign_header_place(body)) is not None:
         has_header, body = True, body[place + 1 :]
     columns = _columns(header, [row for _, row in body])
@@ -332,7 +320,7 @@ def _entries(header: list[str], body: list[Row]) -> tuple[dict[int, _Entry], _Co
         if is_loose and columns.number is not None and columns.names:
             *numbers, name = _parted(row[0])  # A line that was added by hand.
             number = numbers[-1] if numbers else ""
-        if number or (name and not (is_loose and is_title(name))):
+        if number or (name and not (is_loose and _TITLE.search(name))):
             entries[line] = _Entry(number, name, row)
     return entries, columns
 
@@ -367,7 +355,7 @@ def _identifiers(
         elif kind not in (Heading.NUMBER, Heading.NAME) and are_labelled_numbers(cells, 2 if is_first else 5):
             yield [labelled_number(cell) for cell in cells]
         elif column not in (columns.number, *columns.names) and any(cells):
-            is_id_heading = kind in _NUMBER_HEADINGS
+            is_id_heading = kind in NUMBER_HEADINGS
             found = identifying(cells, heading, names, is_id_heading=is_id_heading, is_leading=is_leading)
             is_leading = is_leading and bool(found or is_id_heading or is_first)
             if found:
@@ -438,7 +426,7 @@ def _below_titles(body: list[Row], columns: _Columns) -> list[Row]:
     is_unbroken = len(body) > 3 and body[-1][0] - body[1][0] == len(body) - 2
     if is_unbroken and body[1][0] > body[0][0] + 1:  # One line stands apart, above all the rest.
         return body[1:]
-    while body and is_title(" ".join(body[0][1])):
+    while body and _TITLE.search(" ".join(body[0][1])):
         body = body[1:]
     return body
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from enum import StrEnum
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +15,8 @@ from perceptron_engine.repeats.square import Square, draw_square
 
 _SHAPE_STREAM = 3
 INPUT_COUNTS = (2, 3, 4)
+_Classes = tuple[Floats, Floats]
+"""The positive points, and the negative."""
 
 
 class Shape(StrEnum):
@@ -55,11 +56,6 @@ class Recipe(Record, frozen=True, omit_defaults=True):
         return Drawn(Dataset.of(points.round(1) + 0.0, np.tile([1, -1], len(positive))))
 
 
-class _Classes(NamedTuple):
-    positive: Floats
-    negative: Floats
-
-
 def _across_a_gap(random: RandomStream, gap: float, count: int) -> _Classes:
     angle = random.uniform(1, 0.3, 1.3)[0]
     across, along = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
@@ -70,17 +66,17 @@ def _across_a_gap(random: RandomStream, gap: float, count: int) -> _Classes:
         points: Floats = np.outer(1.5 + sign * (gap / 2 + depth), across) + np.outer(spread, along)
         return points[::-1]
 
-    return _Classes(side(1), side(-1))
+    return side(1), side(-1)
 
 
 def _clouds(random: RandomStream) -> _Classes:
-    return _Classes(random.normal_pairs(30) + 0.7, random.normal_pairs(30) - 0.7)
+    return random.normal_pairs(30) + 0.7, random.normal_pairs(30) - 0.7
 
 
 def _outlier(random: RandomStream) -> _Classes:
     positive, negative = _across_a_gap(random, 2, 12)
     negative[-1] = positive.mean(axis=0)
-    return _Classes(positive, negative)
+    return positive, negative
 
 
 def _ring(random: RandomStream) -> _Classes:
@@ -89,7 +85,7 @@ def _ring(random: RandomStream) -> _Classes:
         radius = random.uniform(20, inner, outer)
         return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
-    return _Classes(circle(0.3, 1.3), circle(2.2, 3))
+    return circle(0.3, 1.3), circle(2.2, 3)
 
 
 def _spiral(random: RandomStream) -> _Classes:
@@ -100,10 +96,10 @@ def _spiral(random: RandomStream) -> _Classes:
         angle, radius = 3 * np.pi * along, sign * (0.4 + 2.8 * along + random.uniform(100, -0.08, 0.08))
         return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
 
-    return _Classes(arm(1), arm(-1))
+    return arm(1), arm(-1)
 
 
-_DRAWERS: dict[Shape, Callable[[RandomStream], tuple[Floats, Floats]]] = {
+_DRAWERS: dict[Shape, Callable[[RandomStream], _Classes]] = {
     Shape.WIDE_MARGIN: lambda random: _across_a_gap(random, 2.5, 12),
     Shape.NARROW_MARGIN: lambda random: _across_a_gap(random, 0.25, 12),
     Shape.CLOUDS: _clouds,

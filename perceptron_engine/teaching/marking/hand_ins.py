@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePath, PurePosixPath
@@ -72,10 +72,7 @@ class HandIn:
 
     def content(self) -> bytes:
         """Read again, for showing. Refuses a file that is no longer the one that was marked."""
-        with ExitStack() as stack:
-            archive = (
-                stack.enter_context(_opened(self.path)) if self.path and self.member is not None else None
-            )
+        with _opened(self.path) if self.path and self.member is not None else nullcontext() as archive:
             content = _read(self, archive)
         if _fingerprint(len(content), zlib.crc32(content)) != self.fingerprint:
             raise Refusal(AnswerReason.HAS_CHANGED, name=self.place.name)

@@ -245,19 +245,19 @@ class HomeworkDialog(Dialog):
             bench.take_set(OpenSet(homework, folder / set_path(tr)))
             bench.told.emit(tr("The set is in {folder}.", folder=folder))
 
-        def resume(explanation: Callable[[], None]) -> None:
+        def resume(text: str, kind: str = "quiet") -> None:
             self._writing = None
             self.confirm.setEnabled(True)
             self._refresh()
-            explanation()
+            self._say(text, kind)
 
         self._stop()
         self._writing = Job(
             bench.worker.free_topic("export"),
             work,
             finish,
-            lambda error: resume(lambda: self._complain(error)),
-            lambda: resume(lambda: self._say(tr("Cancelled. Nothing was written."))),
+            lambda error: resume(explain(error), "problem"),
+            lambda: resume(tr("Cancelled. Nothing was written.")),
             title=translatable("Writing the set"),
         )
         self.confirm.setEnabled(False)

@@ -59,6 +59,17 @@ _LETTERS_SHOWN = 40
 _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f<>:"/\\|?*]{0,60}(?<!\.)')
 
 
+class Draft(NamedTuple):
+    plan: Homework
+    """What the exercises were drawn from."""
+    homework: Homework
+    roster: Roster
+    sheet: QImage
+    """The first student's first page."""
+    pages: int
+    """Of each worksheet."""
+
+
 def rule_html(settings: Learner, is_of_set: bool) -> str:
     """The book, the rate and whatever differs from the book's plain rule; then the rule itself."""
     rule = exercise_rule(settings)
@@ -76,7 +87,7 @@ def rule_html(settings: Learner, is_of_set: bool) -> str:
     return prose(heading) + presenter_of(rule).statement()
 
 
-def draft_notes(result: "Draft", about_the_file: str) -> str:
+def draft_notes(result: Draft, about_the_file: str) -> str:
     homework, pages = result.homework, result.pages
     count, sizes = len(homework.students), {"updates": homework.updates, "visits": homework.visits}
     notes = [
@@ -174,17 +185,6 @@ class Request(Record, frozen=True, kw_only=True):
     @property
     def has_roster(self) -> bool:
         return bool(self.roster.strip())
-
-
-class Draft(NamedTuple):
-    plan: Homework
-    """What the exercises were drawn from."""
-    homework: Homework
-    roster: Roster
-    sheet: QImage
-    """The first student's first page."""
-    pages: int
-    """Of each worksheet."""
 
 
 def listing(roster: Roster) -> str:

@@ -106,9 +106,9 @@ def points_text(form: HandForm) -> str:
         return ""
     entries = []
     for point in range(form.count):
-        labels = form.labels(point)
-        name = form.class_names[labels.index(1)] if form.class_names else form.notation.class_name(labels[0])
-        entry = f"{form.notation.point(point)} = {readable_vector(form.x(point))}: {name[:20]}"
+        entry = (
+            f"{form.notation.point(point)} = {readable_vector(form.x(point))}: {form.class_name(point)[:20]}"
+        )
         entries.append(entry.replace(" ", "\N{NO-BREAK SPACE}"))
     return "     ".join(entries)
 

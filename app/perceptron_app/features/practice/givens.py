@@ -43,19 +43,19 @@ def _place(visit: Visit, point: int) -> str:
 
 
 def _label(visit: Visit, point: int) -> str:
-    return equation(visit.notation.symbols.label, visit.notation.class_name(visit.form.labels(point)[0]))
+    form, symbol = visit.form, visit.notation.symbols.label
+    if form.class_names:
+        return maths(f"{symbol} =") + "&nbsp;" + unit_name(visit, form.labels(point).index(1))
+    return equation(symbol, form.class_name(point))
+
+
+def labelled_point(visit: Visit, point: int, gap: str = GAP) -> str:
+    return f"{_place(visit, point)},{gap}{_label(visit, point)}"
 
 
 def subject(visit: Visit) -> str:
     """The point under test, with its class."""
-    if visit.form.is_batch:
-        return small(tr("all the points at once"))
-    label = _label(visit, visit.point)
-    if visit.form.class_names:
-        label = (
-            maths(f"{visit.notation.symbols.label} =") + "&nbsp;" + unit_name(visit, visit.worked.point.own)
-        )
-    return f"{_place(visit, visit.point)},{GAP}{label}"
+    return small(tr("all the points at once")) if visit.form.is_batch else labelled_point(visit, visit.point)
 
 
 def _weights(visit: Visit, weights: Weights) -> str:
@@ -112,8 +112,8 @@ def _batch(visit: BatchVisit, question: Question) -> str:
     rows, is_of_mistakes = [], question.ask in (Ask.SUM, Ask.CORRECTION)
     for point in visit.points if is_of_mistakes else range(form.count):
         if question.ask is Ask.MISTAKES:
-            label, score = form.labels(point)[0], form.scores(visit.before, point)[0]
-            rows.append([visit.notation.point(point), visit.notation.class_name(label), full(score)])
+            score = form.scores(visit.before, point)[0]
+            rows.append([visit.notation.point(point), form.class_name(point), full(score)])
         elif is_of_mistakes:
             rows.append([_place(visit, point), _label(visit, point)])
         else:

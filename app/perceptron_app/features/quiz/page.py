@@ -9,11 +9,15 @@ from PySide6.QtCore import QSize
 from perceptron_app.export.web import Pieces, svg_pieces, web_file
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.practice import wording
+from perceptron_app.features.practice.givens import labelled_point
+from perceptron_app.features.sheets.paper import Paper
+from perceptron_app.features.sheets.task import method, order
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.i18n import explain, tr
 from perceptron_app.i18n import wording as in_language
 from perceptron_app.state.results import ComputedResults
-from perceptron_app.text.markup import in_full, shortened, title
+from perceptron_app.text.equation import upright
+from perceptron_app.text.markup import in_full, maths, quiet, shortened, title
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import NumberReason
@@ -27,16 +31,17 @@ from perceptron_engine.document.practice import Attempt
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.timeline import Schedule
+from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.teaching.questions import AnySlip, Ask, Question, read_field
 from perceptron_engine.teaching.questions_by_form import Visit, visit_of, why_no_practice
 from perceptron_engine.teaching.slips import Slip
 
-from .problem import problem
-from .so_far import Table, place_of
-
 MOST_VISITS = 400
 _FIGURE, _PICTURE_SCALE = QSize(520, 440), 1.25
 _MODULES = ("numbers", "answers", "attempt", "keypad", "pane", "repeats")
+_DIGITS, _NAME_LETTERS = 100, 18
+_WORDS = ("points", "class")
 _UNREADABLE = (NumberReason.NOT_A_NUMBER, NumberReason.TOO_LARGE, NumberReason.UNCLEAR_COMMA)
 
 
@@ -68,7 +73,7 @@ def quiz_page(board: Board, progress: Progress, window: WindowThread) -> bytes:
         record.report()
         visits.append(record.visit(visit_of(run, number), board.with_practice(Attempt(visit=number))))
     ended = board.but(practice=None, cursor=Cursor(count=None))
-    table = Table(run)
+    table = _Table(run)
     content = {
         "visits": visits,
         "end": {"picture": record.picture(ended), "card": record.card(wording.ending(run))},
@@ -80,7 +85,7 @@ def quiz_page(board: Board, progress: Progress, window: WindowThread) -> bytes:
     }
     opening = {
         "picture_markup": "".join(record.drawn(board)),
-        "problem_markup": problem(visit_of(run, 1)),
+        "problem_markup": _problem(visit_of(run, 1)),
         "head_markup": table.head(),
         "start_markup": table.rows(0),
     }
@@ -94,6 +99,58 @@ def _whole_plane(board: Board) -> ViewState:
     if ((places >= view.bounds[:2]) & (places <= view.bounds[2:])).all():
         return view
     return view.but(bounds=bounds_around(places, stretch=view.stretch))
+
+
+def _problem(first: Visit) -> str:
+    """What a reader sees even without scripts. How the run stops would tell whether it converges."""
+    points = "".join(f"<li>{labelled_point(first, point, ' ')}</li>" for point in range(first.form.count))
+    return in_full(f"<ul>{points}</ul>{method(first.form)}{quiet(order(Paper(first.run)))}")
+
+
+def _place_of(visit: Visit) -> dict[str, object]:
+    """Progress is counted within the epoch: a total of visits would tell which epoch has no mistake."""
+    run, epoch = visit.run, visit.step.epoch
+    parts, share = [tr("Epoch {number:,}", number=epoch)], None
+    if run.settings.visits_one_point:
+        first = visit.number
+        while first > 1 and run.step(first - 1).epoch == epoch:
+            first -= 1
+        done = visit.number - first
+        points = len(Schedule(run.settings, len(run.samples)).scan(epoch - 1))
+        parts.append(tr("Points done: {done:,} of {count:,}", done=done, count=points))
+        share = done / points
+    parts.append(tr("Updates: {count:,}", count=visit.step.earlier))
+    return {"text": " · ".join(parts), "share": share, "updates": visit.step.earlier}
+
+
+class _Table:
+    """The book's table, as HTML. The dual form's has no w, which is its last question."""
+
+    def __init__(self, run: AnyRun) -> None:
+        self._log = WeightLog(run, tr, alpha_alone=True)
+
+    def head(self) -> str:
+        headers = dict(self._log.line_headers)
+        if "tested" in headers:
+            headers["tested"] = self._log.tested_formula
+        cells = (escape(text) if key in _WORDS else maths(text) for key, text in headers.items())
+        return "<tr>" + "".join(f'<th scope="col">{cell}</th>' for cell in cells) + "</tr>"
+
+    def rows(self, update: int) -> str:
+        """A row for each unit that the update changed. Update 0 is the start."""
+        html = ""
+        for line in self._log.lines(update, _DIGITS):
+            cells = zip(self._log.line_headers, line, strict=True)
+            html += "<tr>" + "".join(_cell(key, text, update) for key, text in cells) + "</tr>"
+        return html
+
+
+def _cell(key: str, text: str, update: int) -> str:
+    if key == "points" and update:
+        return f"<td>{', '.join(map(maths, text.split(', ')))}</td>"
+    if key in _WORDS:
+        return f"<td>{escape(shortened(text, _NAME_LETTERS))}</td>"
+    return f'<td class="numbers">{upright(text)}</td>'
 
 
 def _key(values: Vector) -> str:
@@ -140,7 +197,7 @@ class _Record:
     def visit(self, visit: Visit, board: Board) -> dict[str, object]:
         return {
             "picture": self.picture(board),
-            "place": place_of(visit),
+            "place": _place_of(visit),
             "questions": [self._question(visit, question) for question in visit.questions],
             "review": self.card(wording.review_card(visit)),
         }

@@ -36,9 +36,7 @@ def points_table(form: HandForm, is_key: bool) -> Table:
     head = [_head(tr("point")), _formula(notation.symbols.x), _formula(notation.symbols.label)]
     table = Table([1, max(2, 0.7 * form.samples.features), 2 if form.class_names else 1.25], [head])
     for point in points:
-        labels = form.labels(point)
-        label = _class_names(form)[labels.index(1)] if form.class_names else notation.class_name(labels[0])
-        x = form.x(point)
+        x, label = form.x(point), shortened(form.class_name(point), _NAME_LETTERS)
         if notation.is_augmented and not form.is_dual:
             x = (Fraction(1), *x)
         name = Cell(maths(notation.point(point)), is_markup=True)
