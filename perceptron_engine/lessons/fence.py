@@ -1,14 +1,15 @@
 """Reads a `{perceptron}` fence: the changes that its keys make to a set-up."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from perceptron_engine.base.numerals import parse_whole, require_range
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.record import Record
+from perceptron_engine.base.record import Declared, Record, declared
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, Aspect, BayesLab, Gaussians
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
@@ -16,14 +17,15 @@ from perceptron_engine.document.view import Layer, ViewState
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.studies import MoonLab, Study
+from perceptron_engine.rules.registry import LEARNERS, OptionReason, all_options, configured, why_unsuited
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Book, Order
 from perceptron_engine.runs.timeline import Unit
 
-from .entries import Entries
 from .fence_points import POINT_KEYS, SOURCE_KEYS, with_points
-from .fence_rule import rule_keys, with_rule
 from .scenes import MOST_STEPS
 from .shelf import Shelf
-from .values import NONE, Value, as_keys, as_list, as_text, as_word, field_types, typed
+from .values import NONE, Entries, Value, as_keys, as_list, as_text, as_word, field_types, key_of, typed
 
 R = TypeVar("R", bound=Record)
 
@@ -40,8 +42,15 @@ CARD, ALL = "card", "all"
 VIEW_KEYS = field_types(ViewState).keys() - {"layers", "pictures", "panel", "axes"}
 MOON_KEYS = field_types(MoonLab).keys() - {"setups", "epoch", "update"}
 BAYES_KEYS = ("aspect", "threshold")
+PACE_FIELDS = {"by": "stride", "testing": "is_testing", "back": "is_back", "two-beats": "in_two_beats"}
+"""The cursor's fields, by key."""
+WORD_FIELDS = {"name": "title", "note": "note"}
+"""The board's."""
+_MOON_SETUP_KEYS = (*field_types(MoonSetup), "kernel", "constant-rate")
 _COMMON_KEYS = ("document", "page", "at", "steps", "show", "view", "tab")
-_TRAIN_KEYS = ("name", "note", "compare", "by", "testing", "back", "two-beats", "grid", "axes", "guess")
+_TRAIN_KEYS = (*WORD_FIELDS, *PACE_FIELDS, "compare", "grid", "axes", "guess")
+_UNNAMED = ("listed", "notation", "held_listed", "held_alpha")
+"""A learner's fields that have no key. The first two follow from `order` and `book`."""
 
 
 class FenceReason(Reason):
@@ -69,7 +78,7 @@ class Fence(NamedTuple):
 
 def keys_of(page: Page) -> list[str]:
     if page is Page.MOONS:
-        return [*_COMMON_KEYS, *field_types(MoonSetup), *MOON_KEYS, "compare", "kernel", "constant-rate"]
+        return [*_COMMON_KEYS, *_MOON_SETUP_KEYS, *MOON_KEYS, "compare"]
     if page is Page.BAYES:
         return [*_COMMON_KEYS, *field_types(Gaussians), *BAYES_KEYS, "costs"]
     return [*_COMMON_KEYS, *SOURCE_KEYS, *POINT_KEYS, *rule_keys(), *_TRAIN_KEYS, *VIEW_KEYS]
@@ -144,20 +153,81 @@ def _place(value: Value, units: Collection[str]) -> tuple[str, int | None]:
     return "", 0 if as_word(text, ["start", "end"]) == "start" else None
 
 
+def _compared(entries: Entries, keys: Collection[str]) -> Entries | None:
+    value = entries["compare"]
+    return None if value == NONE else Entries.of(as_keys(value, keys))
+
+
 def _board(board: Board, entries: Entries, shelf: Shelf, is_new: bool) -> Board:
     pointed = with_points(board, entries, shelf)
     board = pointed if is_new else pointed.but(view=pointed.view.but(layers=board.view.layers))
     board = board.but(settings=with_rule(board.settings, entries, board.dataset))
     if "compare" in entries:
-        value = entries["compare"]
-        other = None if value == NONE else Entries.of(as_keys(value, rule_keys()))
+        other = _compared(entries, rule_keys())
         board = board.but(
             rival=other and with_rule(board.settings, other, board.dataset), rival_is_left=False
         )
-    words = {
-        field: _words(entries[key]) for key, field in (("name", "title"), ("note", "note")) if key in entries
-    }
+    words = {field: _words(entries[key]) for key, field in WORD_FIELDS.items() if key in entries}
     return board.but(cursor=_cursor(board.cursor, entries), view=_view(board.view, entries, shelf), **words)
+
+
+def parameters() -> dict[str, Declared]:
+    """Those of every learner, by key. Lessons that say `threshold` mean the margin, in any book."""
+    found = {
+        key_of(name): each
+        for kind in LEARNERS.values()
+        for name, each in declared(kind).items()
+        if name not in _UNNAMED
+    }
+    return found | {"margin": found["threshold"]}
+
+
+def rule_keys() -> list[str]:
+    """The options of `train`, and what a book decides."""
+    return ["learner", "book", *parameters(), *(f"no-{key}" for key in _switches())]
+
+
+def _switches() -> list[str]:
+    """Those that the command line turns off with --no-NAME."""
+    return [key for key, each in parameters().items() if each.kind is bool and each.default]
+
+
+def _flat(value: Value) -> list[str]:
+    rows = [as_list(item) if isinstance(item, list) else [item] for item in as_list(value)]
+    return [as_text(cell) for row in rows for cell in row]
+
+
+def _option(value: Value, parameter: Declared) -> Any:
+    if parameter.name == "order":
+        is_word = isinstance(value, str) and not value[:1].isdigit()
+        return as_word(value, set(Order) - {Order.LISTED}) if is_word else _flat(value)
+    if parameter.is_list:
+        return _flat(value)
+    if parameter.is_optional and value == NONE:
+        return None
+    return (
+        as_word(value, parameter.parameter.choices) if parameter.kind is str else typed(value, parameter.kind)
+    )
+
+
+def with_rule(settings: Learner, entries: Entries, dataset: Dataset) -> Learner:
+    given = {each.name: _option(entries[key], each) for key, each in parameters().items() if key in entries}
+    for key in _switches():
+        if f"no-{key}" in entries:
+            given[parameters()[key].name] = not typed(entries[f"no-{key}"], bool)
+    if "threshold" in given:
+        given["margin"] = given.pop("threshold")
+    options = {name: value for name, value in given.items() if name in all_options()}
+    for key, known in (("learner", LEARNERS), ("book", Book)):
+        if key in entries:
+            options[key] = as_word(entries[key], known)
+    settings = configured(settings, options)
+    rest = {name: value for name, value in given.items() if name not in options}
+    for name in rest.keys() - declared(type(settings)).keys():
+        raise Refusal(OptionReason.NOT_TAKEN, name, learner=settings.title)
+    if refusal := why_unsuited(type(settings), dataset):
+        raise refusal
+    return settings.but(**rest)
 
 
 def _words(value: Value) -> Text:
@@ -172,15 +242,12 @@ def _cursor(cursor: Cursor, entries: Entries) -> Cursor:
         cursor = cursor.but(count=count, is_testing=False)
         if unit:
             cursor = cursor.but(unit=Unit(unit), stride=Unit(unit))
-    fields: Mapping[str, tuple[str, type]] = {
-        "by": ("stride", Unit),
-        "testing": ("is_testing", bool),
-        "back": ("is_back", bool),
-        "two-beats": ("in_two_beats", bool),
+    pace = {
+        field: typed(entries[key], type(getattr(cursor, field)))
+        for key, field in PACE_FIELDS.items()
+        if key in entries
     }
-    return cursor.but(
-        **{name: typed(entries[key], kind) for key, (name, kind) in fields.items() if key in entries}
-    )
+    return cursor.but(**pace)
 
 
 def _view(view: ViewState, entries: Entries, shelf: Shelf) -> ViewState:
@@ -220,8 +287,8 @@ def _moons(lab: MoonLab, entries: Entries) -> MoonLab:
     first, *others = lab.setups
     first = _moon_setup(first, entries)
     if "compare" in entries:
-        value, keys = entries["compare"], [*field_types(MoonSetup), "kernel", "constant-rate"]
-        others = [] if value == NONE else [_moon_setup(first, Entries.of(as_keys(value, keys)))]
+        compared = _compared(entries, _MOON_SETUP_KEYS)
+        others = [_moon_setup(first, compared)] if compared else []
     setups = (first, *(other.but(seed=first.seed) for other in others))
     lab = _changed(lab.but(active=min(lab.active, len(others)), setups=setups), entries, MOON_KEYS)
     if entries.get("tab", NONE) != NONE:

@@ -18,9 +18,8 @@ from perceptron_engine.tables.cells import class_rank, positiveness
 from perceptron_engine.tables.matching import matched
 from perceptron_engine.teaching.shapes import Recipe, Shape
 
-from .entries import Entries
 from .shelf import Shelf
-from .values import NONE, Value, as_list, as_text, as_word, typed
+from .values import NONE, Entries, Value, as_list, as_text, as_word, typed
 
 SOURCE_KEYS = ("preset", "points", "table", "random")
 _COLUMN_KEYS = ("features", "label", "positive", "negative", "classes")

@@ -14,12 +14,22 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.timeline import Unit
 
-from .entries import Entries
-from .fence import BAYES_KEYS, CARD, MARKS, MOON_KEYS, VIEW_KEYS, Setup, read_fence
-from .fence_rule import parameters, with_rule
+from .fence import (
+    BAYES_KEYS,
+    CARD,
+    MARKS,
+    MOON_KEYS,
+    PACE_FIELDS,
+    VIEW_KEYS,
+    WORD_FIELDS,
+    Setup,
+    parameters,
+    read_fence,
+    with_rule,
+)
 from .outline import FENCE
 from .shelf import Shelf
-from .values import NONE, Value, as_yaml, written, written_fields
+from .values import NONE, Entries, Value, as_yaml, written, written_fields
 
 Values = dict[str, Value]
 Description = Callable[[Setup], Values]
@@ -79,16 +89,16 @@ def _fence_from(start: Values, wanted: Wanted, before: Setup | None, shelf: Shel
         for describe in (_page, *_DESCRIPTIONS[target.document.page], _parts_shown):
             present = describe(reached())
             is_forced = wanted.names_place and describe in (_cursor, _moon_place, _bayes_place)
-            values |= {
-                key: value
-                for key, value in describe(target).items()
-                if is_forced or present.get(key) != value
-            }
+            values |= describe(target) if is_forced else _differing(describe(target), present)
         is_same = _comparable(reached()) == _comparable(target)
     except Refusal:
         return None
     is_one_line_each = as_yaml(values).count("\n") == len(values)
     return values | steps if is_same and is_one_line_each else None
+
+
+def _differing(wanted: Values, present: Values) -> Values:
+    return {key: value for key, value in wanted.items() if present.get(key) != value}
 
 
 def _comparable(setup: Setup) -> object:
@@ -137,12 +147,11 @@ def _held_out(setup: Setup) -> Values:
 
 def _points(setup: Setup) -> Values:
     board = setup.document.board
-    dataset, values = board.dataset, Values()
-    if _is_small(dataset) and not board.held_out:
-        values = {"points": _rows(dataset)} | (
-            {"class-names": list(dataset.class_names)} if dataset.has_several_classes else {}
-        )
-    return values
+    dataset = board.dataset
+    if board.held_out or not _is_small(dataset):
+        return {}
+    names: Values = {"class-names": list(dataset.class_names)} if dataset.has_several_classes else {}
+    return {"points": _rows(dataset)} | names
 
 
 def _names(setup: Setup) -> Values:
@@ -173,13 +182,13 @@ def _rival(setup: Setup) -> Values:
     values: Values = {}
     for describe in (_learner_of, _options_of, _options_of):
         present = describe(with_rule(board.settings, Entries.of(values), board.dataset))
-        values |= {key: value for key, value in describe(board.rival).items() if present.get(key) != value}
+        values |= _differing(describe(board.rival), present)
     return {"compare": values}
 
 
 def _words(setup: Setup) -> Values:
     board = setup.document.board
-    texts = {"name": board.title, "note": board.note}
+    texts = {key: getattr(board, field) for key, field in WORD_FIELDS.items()}
     return {key: text["en"] if list(text) == ["en"] else dict(text) for key, text in texts.items()}
 
 
@@ -194,12 +203,7 @@ def _cursor(setup: Setup) -> Values:
 
 def _pace(setup: Setup) -> Values:
     cursor = setup.document.board.cursor
-    return {
-        "by": cursor.stride.value,
-        "testing": written(cursor.is_testing),
-        "back": written(cursor.is_back),
-        "two-beats": written(cursor.in_two_beats),
-    }
+    return {key: written(getattr(cursor, field)) for key, field in PACE_FIELDS.items()}
 
 
 def _view(setup: Setup) -> Values:
@@ -210,8 +214,7 @@ def _view(setup: Setup) -> Values:
 
 def _moon_setups(setup: Setup) -> Values:
     first, *others = (written_fields(each) for each in setup.document.moons.setups)
-    differences = [{key: value for key, value in other.items() if first[key] != value} for other in others]
-    return first | {"compare": differences[0] if others else NONE}
+    return first | {"compare": _differing(others[0], first) if others else NONE}
 
 
 def _moon_place(setup: Setup) -> Values:

@@ -1,4 +1,4 @@
-"""Cuts a lesson's Markdown into scenes, beats and their blocks, each with its line."""
+"""Cuts a lesson's Markdown into scenes, beats, their blocks and the parts of a question."""
 
 import re
 from collections.abc import Iterator
@@ -27,6 +27,8 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[ \t]*[\w-]+:|#)(.*?\n)(?:---|\.\.
 _COMMENT_OPEN = re.compile(r"(?<![\\`])<!--")
 _PRIVATE = ("notes", "hidden", "content-hidden")
 _LOOKS_PRIVATE = re.compile("note|speaker", re.IGNORECASE)
+CHOICE = re.compile(r" {0,3}(?:[-*+]|\d+[.)]) +\[([ xX])\](?: +(.*))?")
+MOST_CHOICES = 6
 
 
 class OutlineReason(Reason):
@@ -42,6 +44,10 @@ class Block(NamedTuple):
     """Of its first line of text, from 1."""
 
 
+def joined(lines: list[Block]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
 class Link(NamedTuple):
     path: str
     description: str
@@ -51,15 +57,16 @@ class Link(NamedTuple):
 @dataclass
 class WrittenBeat:
     line: int
-    words: list[str] = field(default_factory=list)
+    words: list[Block] = field(default_factory=list)
     """A line each."""
     fences: list[Block] = field(default_factory=list)
     question: Block | None = None
+    question_lines: list[Block] = field(default_factory=list)
     picture: Link | None = None
 
     @property
     def is_empty(self) -> bool:
-        return not (self.fences or self.question or self.picture or "".join(self.words).strip())
+        return not (self.fences or self.question or self.picture or joined(self.words).strip())
 
 
 @dataclass
@@ -139,7 +146,7 @@ class _Reader:
     def __init__(self, first_line: int) -> None:
         self.scenes = [WrittenScene(first_line, None, "", [WrittenBeat(first_line)])]
         self._open: list[_Div] = []
-        self._question: list[str] = []
+        self._question: list[Block] = []
 
     def _fault(self, line: int, cause: Refusal) -> None:
         self.scenes[-1].faults.append(Fault(line, cause))
@@ -197,7 +204,7 @@ class _Reader:
         if self._is_inside("notes"):
             self.scenes[-1].notes.append(text)
         elif not self._is_inside(*_PRIVATE):
-            (self._question if self._is_inside("question") else self._beat.words).append(text)
+            (self._question if self._is_inside("question") else self._beat.words).append(Block(text, line))
 
     def _begin_scene(self, heading: re.Match[str] | None, line: int) -> None:
         self.close_all()
@@ -228,8 +235,9 @@ class _Reader:
             self.scenes[-1].notes.append("")
         elif div.kind == "question":
             beat = self._new_beat(div.line) if self._beat.question else self._beat
-            beat.question, self._question = Block("\n".join(self._question), div.line + 1), []
-            beat.words.append("")
+            beat.question = Block(joined(self._question), div.line + 1)
+            beat.question_lines, self._question = self._question, []
+            beat.words.append(Block("", div.line))
 
     def close_all(self) -> None:
         while self._open:
@@ -275,6 +283,46 @@ def _without_empty_ones(scenes: list[WrittenScene]) -> Iterator[WrittenScene]:
         scene.title = scene.part if scene.title is None else scene.title
         scene.part, part = part, ""
         yield scene
+
+
+class WrittenQuestion(NamedTuple):
+    text: str
+    choices: list[str]
+    correct: tuple[int, ...]
+    answer: str
+
+
+def question_in(block: str) -> WrittenQuestion:
+    """The answer is what follows the choices or a line of `. . .`, or else the last of several paragraphs."""
+    asked: list[str] = []
+    choices: list[str] = []
+    correct: list[int] = []
+    answer: list[str] | None = None
+    follows_gap = is_code = False
+    for line in block.strip("\n").split("\n"):
+        is_code ^= bool(CODE.fullmatch(line))
+        if answer is not None:
+            answer.append(line)
+        elif is_code and not choices:
+            asked.append(line)
+        elif BEAT.fullmatch(line):
+            answer = []
+        elif choice := CHOICE.fullmatch(line):
+            correct += [len(choices)] * (choice[1] != " ")
+            choices.append(choice[2] or "")
+        elif not choices:
+            asked.append(line)
+        elif line.strip() and follows_gap:
+            answer = [line]
+        elif line.strip():
+            choices[-1] += "\n" + line.strip()
+        follows_gap = not line.strip()
+    text = "\n".join(asked).strip()
+    if answer is None and not choices and (gaps := list(re.finditer(r"\n\s*\n", text))):
+        text, answer = text[: gaps[-1].start()], [text[gaps[-1].end() :]]
+    return WrittenQuestion(
+        text, [each.strip() for each in choices], tuple(correct), "\n".join(answer or []).strip()
+    )
 
 
 def as_typed(text: str) -> str:

@@ -10,14 +10,12 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import LessonSource
 
-from .entries import Entries
 from .fence import Fence, Setup, read_fence
 from .macros import Macro, expanded, take_out_macros
-from .outline import Block, WrittenBeat, WrittenScene, outline_of
-from .questions import MOST_CHOICES, question_in
+from .outline import MOST_CHOICES, Block, WrittenBeat, WrittenScene, joined, outline_of, question_in
 from .scenes import Beat, Fault, Picture, Question, Scene, Script, Shown
 from .shelf import Shelf
-from .values import entries_in
+from .values import Entries, entries_in
 
 MOST_SCENES, MOST_BEATS = 500, 200
 
@@ -164,7 +162,7 @@ class _SceneReader:
         beat = self._with_fences(Beat(line=main.line), main.fences)
         if main.picture:
             self._show_picture(main.picture.path, main.picture.line, written)
-        text = self._text({code: ("\n".join(each.words), each.line) for code, each in written.items()})
+        text = self._text({code: (joined(each.words), each.line) for code, each in written.items()})
         return replace(beat, text=text, question=self._question(written), shown=self._shown)
 
     def _with_fences(self, beat: Beat, blocks: list[Block]) -> Beat:

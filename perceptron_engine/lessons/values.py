@@ -1,13 +1,13 @@
-"""The values in a fence: YAML in which every scalar is text, so that 0.1 and 1/3 are exact."""
+"""A fence's keys and values: YAML in which every scalar is text, so that 0.1 and 1/3 are exact."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 
 import msgspec
 import yaml
@@ -41,6 +41,46 @@ class Entry(NamedTuple):
     value: Value
     line: int = 0
     """Within its fence, from 0."""
+
+
+class Entries:
+    """They remember the last key that was read, so that a refusal can name its line."""
+
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self._entries = dict(entries)
+        self._last_line = 0
+
+    @classmethod
+    def of(cls, values: Mapping[str, Value]) -> Self:
+        return cls({key: Entry(value) for key, value in values.items()})
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def __getitem__(self, key: str) -> Value:
+        value, self._last_line = self._entries[key]
+        return value
+
+    def get(self, key: str, default: Value) -> Value:
+        if key not in self:
+            return default
+        return self[key]
+
+    def has_any(self, *keys: str) -> bool:
+        return any(key in self for key in keys)
+
+    def add(self, key: str, value: Value) -> None:
+        self._entries[key] = Entry(value)
+
+    def require_among(self, known: Collection[str]) -> None:
+        for key in self._entries:
+            if key not in known:
+                raise nearest_refusal(key, known, key)
+
+    def line_of(self, refusal: Refusal) -> int:
+        """Within the fence, from 0."""
+        named = self._entries.get(key_of(refusal.field))
+        return named.line if named else self._last_line
 
 
 def nearest_refusal(word: str, known: Iterable[str], field: str = "") -> Refusal:

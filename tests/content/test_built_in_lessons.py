@@ -16,8 +16,7 @@ from perceptron_app.features.lessons.slides.slide import overflows, slide_at
 from perceptron_app.i18n import speak
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.document.document import Page
-from perceptron_engine.lessons.outline import outline_of
-from perceptron_engine.lessons.questions import question_in
+from perceptron_engine.lessons.outline import outline_of, question_in
 from perceptron_resources import lesson_paths
 from scenes import texts_of
 

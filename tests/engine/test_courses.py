@@ -16,11 +16,10 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import with_held_out
 from perceptron_engine.formats.saved import encode
-from perceptron_engine.lessons.entries import Entries
-from perceptron_engine.lessons.fence import Setup
-from perceptron_engine.lessons.fence_rule import with_rule
+from perceptron_engine.lessons.fence import Setup, with_rule
 from perceptron_engine.lessons.fence_writing import Wanted, shortest_fence
 from perceptron_engine.lessons.shelf import Shelf
+from perceptron_engine.lessons.values import Entries
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.kernel import KernelPerceptron

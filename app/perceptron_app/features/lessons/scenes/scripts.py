@@ -14,8 +14,7 @@ from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import LessonSource
 from perceptron_engine.formats.lesson_files import LessonFolder, read_lesson_file
 from perceptron_engine.lessons.macros import take_out_macros
-from perceptron_engine.lessons.outline import WrittenScene, outline_of
-from perceptron_engine.lessons.questions import question_in
+from perceptron_engine.lessons.outline import WrittenScene, outline_of, question_in
 from perceptron_engine.lessons.reading import front_matter, read_lesson, titles_in
 from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.lessons.shelf import Folder, Shelf
