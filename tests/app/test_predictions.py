@@ -217,7 +217,7 @@ def test_the_overview_is_worked_by_arrows_the_clicker_or_the_mouse(lab):
     assert lab.bench.mode.lesson.index == 2
     lab.keys("O")
     overview = lab.find(Overview)
-    lab.qtbot.waitUntil(lambda: all(map(overview.itemDelegate().image_of, SCRIPT.scenes)), timeout=60_000)
+    lab.qtbot.waitUntil(lambda: all(map(overview.image_of, SCRIPT.scenes)), timeout=60_000)
     pixel = overview.viewport().mapTo(lab.window, overview.visualItemRect(overview.item(1)).center())
     QTest.mouseClick(lab.window.windowHandle(), LEFT, pos=pixel)
     lab.settle()

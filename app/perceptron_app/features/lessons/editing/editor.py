@@ -10,7 +10,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.features.lessons.playing.lesson import Lesson
 from perceptron_app.features.lessons.scenes.presses import place_at_beat
 from perceptron_app.features.lessons.scenes.scripts import Reading
-from perceptron_app.features.lessons.slides.images import SLIDE
+from perceptron_app.features.lessons.slides.images import SLIDE, Wish
 from perceptron_app.i18n import language, tr, tr_count
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
@@ -22,9 +22,8 @@ from .insert_menu import InsertButton
 from .lesson_chooser import LessonChooser
 from .line_numbers import LineNumbers
 from .own_lesson import OwnLesson
-from .preview import Preview, Previewed
+from .preview import Preview, SceneStrip
 from .reader import Reader
-from .scene_strip import SceneStrip
 from .text_editor import LONGEST_LINE, TextEditor
 
 _LOWEST_STRIP, _HEADER_HEIGHT = 120, 38
@@ -137,7 +136,7 @@ class LessonEditor(Panel):
         if script.scenes:
             scene, beat = reading.place_at(caret.language, caret.line)
             shows_answer = reading.is_at_answer(caret.language, caret.line)
-            previewed = Previewed(script.scenes[scene], beat, spoken, shows_answer)
+            previewed = Wish(script.scenes[scene], beat, spoken, shows_answer=shows_answer)
         self.preview.show_beat(previewed)
         is_new_scene = scene != self.strip.currentRow()
         with QSignalBlocker(self.strip):

@@ -1,32 +1,28 @@
-"""One beat of a scene, as the class will see it."""
+"""The slides beside a lesson's text: one beat as the class will see it, and the scenes' thumbnails."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import box, icon_button, label, row
-from perceptron_app.features.lessons.slides.images import SLIDE, SlideImages, Wish, paint_card
-from perceptron_app.i18n import tr, wording
+from perceptron_app.features.lessons.slides.images import SLIDE, SlideImages, ThumbnailList, Wish, paint_card
+from perceptron_app.i18n import speaking, tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
 from perceptron_engine.lessons.scenes import Scene
 
 _PAUSE_MS, _PATIENCE_MS = 60, 500
+THUMBNAIL_WIDTH, CAPTION_HEIGHT, GAP = 150, 26, 8
+_AFTER_TYPING_MS = 600
 
 
-class Previewed(NamedTuple):
-    scene: Scene
-    beat: int
-    language: str
-    shows_answer: bool
-
-    @property
-    def spot(self) -> tuple[object, ...]:
-        """It stays the same while the beat's words are typed."""
-        return self.scene.line, *self[1:]
+def _spot(wish: Wish) -> tuple[object, ...]:
+    """It stays the same while the beat's words are typed."""
+    return wish.scene.line, *wish[1:]
 
 
 class _PreviewImages(SlideImages):
@@ -40,7 +36,8 @@ class Preview(QWidget):
         super().__init__()
         self.setAccessibleName(tr("Preview"))
         self._look, self._images = theme.current(), _PreviewImages.of(bench)
-        self.shown: Previewed | None = None
+        self.shown: Wish | None = None
+        """The size and the page are the preview's own."""
         self._page = 0
         self._back = icon_button("chevron-left", tr("Previous page"), lambda: self._turn(-1))
         self._on = icon_button("chevron-right", tr("Next page"), lambda: self._turn(1))
@@ -56,9 +53,9 @@ class Preview(QWidget):
         self._patience.timeout.connect(self._stop_waiting)
         self._images.advanced.connect(self._pause.start)
 
-    def show_beat(self, shown: Previewed | None) -> None:
+    def show_beat(self, shown: Wish | None) -> None:
         if shown != self.shown:
-            if not (shown and self.shown and shown.spot == self.shown.spot):
+            if not (shown and self.shown and _spot(shown) == _spot(self.shown)):
                 self._page = 0
             self.shown = shown
             self.setAccessibleDescription(wording(shown.scene.title) if shown else "")
@@ -86,8 +83,7 @@ class Preview(QWidget):
             self._image = self._painted = None
             self._show_page(0, False)
         else:
-            scene, beat, language, shows_answer = self.shown
-            self._fetch(Wish(scene, beat, language, pixels, shows_answer, self._page), even_if_waiting)
+            self._fetch(self.shown._replace(pixels=pixels, page=self._page), even_if_waiting)
         self.update()
 
     def _fetch(self, wish: Wish, even_if_waiting: bool) -> None:
@@ -119,3 +115,70 @@ class Preview(QWidget):
         area = QRectF((self.width() - size.width()) // 2, 0, size.width(), size.height())
         with QPainter(self) as painter:
             paint_card(painter, area, self._image, look.pen("border", 1), look.px(10))
+
+
+def _first_pictured_beat(scene: Scene) -> int:
+    return next((place for place, beat in enumerate(scene.beats) if any(beat.shown)), len(scene.beats) - 1)
+
+
+class SceneStrip(ThumbnailList):
+    """One row, or several if there is room. None is painted while keys are typed."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._look = theme.current()
+        self._scenes: Sequence[Scene] = ()
+        self._language = ""
+        self.images: dict[int, QPixmap] = {}
+        """The last of each place. It stays until that of a changed scene is ready."""
+        self.setAccessibleName(tr("Scenes"))
+        self.setStyleSheet("QListWidget { border: none; padding: 0; outline: none; }")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setEditTriggers(QListWidget.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+
+    def show_scenes(self, scenes: Sequence[Scene], language: str, is_another_lesson: bool = False) -> None:
+        if is_another_lesson or len(scenes) != len(self._scenes):
+            self.images = {}
+        if (scenes, language) == (self._scenes, self._language):
+            return
+        self._scenes, self._language = scenes, language
+        with QSignalBlocker(self):  # Qt crashes if an answer to the change of row removes rows too.
+            while self.count() > len(scenes):
+                self.takeItem(self.count() - 1)
+        self.addItems([""] * (len(scenes) - self.count()))
+        with speaking(language):
+            for place, scene in enumerate(scenes):
+                self.item(place).setText(f"{place + 1}  {shortened(wording(scene.title))}")
+        self.viewport().update()
+
+    def wait_for_typing(self) -> None:
+        self._thumbnails.start(_AFTER_TYPING_MS)
+
+    def paint_scene(self, painter: QPainter, cell: QRectF, place: int) -> None:
+        look, scene, is_current = self._look, self._scenes[place], place == self.currentRow()
+        cell.setHeight(self.gridSize().height())  # A single row is as tall as the list.
+        card = cell.adjusted(0, 0, -look.px(GAP), -look.px(CAPTION_HEIGHT))
+        pixels = round(2 * look.px(THUMBNAIL_WIDTH) * self.devicePixelRatioF())
+        if image := self._thumbnails.image(Wish(scene, _first_pictured_beat(scene), self._language, pixels)):
+            self.images[place] = image
+        colour = "negative" if scene.faults else "ink" if is_current else "border"
+        edge = look.pen("weights" if is_current and self.hasFocus() else colour, 2 if is_current else 1)
+        paint_card(painter, card, self.images.get(place), edge, look.px(7))
+        painter.setFont(look.font(13, bold=is_current))
+        painter.setPen(look.colour("ink" if is_current else "quiet"))
+        words = QRectF(card.left() + look.px(2), card.bottom() + look.px(3), card.width(), look.px(20))
+        text = painter.fontMetrics().elidedText(
+            self.item(place).text(), Qt.TextElideMode.ElideRight, int(words.width())
+        )
+        painter.drawText(words, Qt.AlignmentFlag.AlignTop, text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        px, bar = self._look.px, self.verticalScrollBar().sizeHint().width() + 2
+        across = max(1, round(self.width() / px(THUMBNAIL_WIDTH + GAP)))
+        width = (self.width() - bar) // across
+        height = (width - px(GAP)) * SLIDE.height() // SLIDE.width() + px(CAPTION_HEIGHT)
+        self.setWrapping(self.height() > 1.5 * height)
+        self.setGridSize(QSize(width, height))
+        super().resizeEvent(event)

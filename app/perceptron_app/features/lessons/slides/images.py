@@ -6,13 +6,14 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from perceptron_app import theme
 from perceptron_app.features.lessons.scenes.presses import place_at_beat
 from perceptron_app.i18n import speaking
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.derived import DerivedByTopic
 from perceptron_app.state.results import Computation, Result, WatchedResults, frame_at, run_of
 from perceptron_app.state.workbench import FeatureState, Workbench
@@ -26,6 +27,7 @@ from .layout import slide_words
 from .slide import drawn_slide
 
 T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
 SLIDE = QSize(1280, 720)
 _BETWEEN_MS, _MOST_KEPT = 15, 80
 
@@ -34,7 +36,7 @@ class Wish(NamedTuple):
     scene: Scene
     beat: int
     language: str
-    pixels: int
+    pixels: int = SLIDE.width()
     """Across."""
     shows_answer: bool = False
     page: int = 0
@@ -149,6 +151,42 @@ class Thumbnails(QTimer):
         if self._wanted and (painted := self._images.image(self._wanted[0], theme.current())):
             self._kept.append((self._wanted.pop(0).looks, painted.image))
             self._go_on()
+
+
+class _Cells(QStyledItemDelegate):
+    def __init__(self, view: "ThumbnailList") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._view.gridSize()
+
+    @reporting_errors
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        self._view.paint_scene(painter, QRectF(option.rect), index.row())
+        painter.restore()
+
+
+class ThumbnailList(QListWidget):
+    """Scenes in the cells of a grid. Only those in sight are painted, one at a time."""
+
+    def __init__(self, bench: Workbench, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._thumbnails = Thumbnails(bench, self.viewport())
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setItemDelegate(_Cells(self))
+
+    def paint_scene(self, painter: QPainter, cell: QRectF, place: int) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._thumbnails.forget_wishes()
+        super().paintEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._thumbnails.close()
 
 
 def paint_card(painter: QPainter, area: QRectF, image: QPixmap | None, edge: QPen, radius: float) -> None:
