@@ -2,9 +2,19 @@
 
 from itertools import islice
 
+from PySide6.QtCore import QSizeF
+
 from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
-from perceptron_app.features.lessons.slides.slide import slide_at
+from perceptron_app.features.lessons.slides.layout import (
+    LINES,
+    NARROWEST,
+    layout_of,
+    overflows_column,
+    slide_words,
+)
+from perceptron_app.features.lessons.slides.pictures import has_picture
+from perceptron_app.features.lessons.slides.slide import places_of_new_words, slide_at
 
 
 def after_presses(scene, presses, results):
@@ -32,3 +42,11 @@ def scene_in(lesson, title):
 def texts_of(scene):
     """All that it has, for the audience or the speaker."""
     return [text for text in (scene.part, *scene.shown_texts, scene.notes) if text]
+
+
+def overflows(scene):
+    """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
+    layout = layout_of(QSizeF(NARROWEST, LINES), has_picture(scene))
+    return any(
+        overflows_column(slide_words(scene, place, None), layout) for place in places_of_new_words(scene)
+    )

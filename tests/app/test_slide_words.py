@@ -10,14 +10,13 @@ from perceptron_app.export import sheets
 from perceptron_app.features.lessons.playing.lesson import Lesson
 from perceptron_app.features.lessons.playing.slide_view import SlideView
 from perceptron_app.features.lessons.slides.layout import layout_of, unit_of
-from perceptron_app.features.lessons.slides.slide import overflows
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.typeset import web_html
 from perceptron_engine.document.document import Document
 from perceptron_engine.lessons.outline import as_typed
 from perceptron_engine.lessons.scenes import Beat, Picture, Question, Scene, Script, Shown
-from scenes import slide_after
+from scenes import overflows, slide_after
 
 
 @pytest.fixture

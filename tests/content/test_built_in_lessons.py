@@ -12,13 +12,13 @@ from perceptron_app.features.lessons.scenes.faults import fault_text, faults_in
 from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_source, shipped_titles
 from perceptron_app.features.lessons.slides.blocks import Kind
-from perceptron_app.features.lessons.slides.slide import overflows, slide_at
+from perceptron_app.features.lessons.slides.slide import slide_at
 from perceptron_app.i18n import speak
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.document.document import Page
 from perceptron_engine.lessons.outline import outline_of, question_in
 from perceptron_resources import lesson_paths
-from scenes import texts_of
+from scenes import overflows, texts_of
 
 pytestmark = pytest.mark.parametrize("name", lesson_paths())
 

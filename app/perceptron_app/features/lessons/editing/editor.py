@@ -18,13 +18,10 @@ from perceptron_engine.lessons.scenes import Fault
 
 from .desk import Caret, Desk
 from .fault_list import FaultList
-from .insert_menu import InsertButton
-from .lesson_chooser import LessonChooser
-from .line_numbers import LineNumbers
-from .own_lesson import OwnLesson
+from .menus import InsertButton, LessonChooser
+from .own_lesson import OwnLesson, Reader
 from .preview import Preview, SceneStrip
-from .reader import Reader
-from .text_editor import LONGEST_LINE, TextEditor
+from .text_editor import LONGEST_LINE, LineNumbers, TextEditor
 
 _LOWEST_STRIP, _HEADER_HEIGHT = 120, 38
 

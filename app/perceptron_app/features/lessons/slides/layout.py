@@ -26,9 +26,8 @@ from perceptron_engine.lessons.outline import as_typed
 from perceptron_engine.lessons.scenes import Question, Scene
 
 from .blocks import Block, Kind, Room, fit, height_of, paint_blocks
-from .pagination import Flow, Page, pages_of
+from .pagination import Flow, Page, column_after, pages_of
 from .pictures import has_picture
-from .staying import column_after
 
 LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 20

@@ -20,8 +20,6 @@ from perceptron_engine.lessons.scenes import Scene
 
 from .guessed_line import with_line
 from .layout import (
-    LINES,
-    NARROWEST,
     Cut,
     Layout,
     clipped,
@@ -65,8 +63,8 @@ def _pictures_at(scene: Scene, place: ScenePlace, results: Results) -> SlidePict
     return pictures._replace(plots=plots)
 
 
-def _wordings(scene: Scene) -> list[ScenePlace]:
-    """A place for each change of the words."""
+def places_of_new_words(scene: Scene) -> list[ScenePlace]:
+    """The start of each beat, and each answer."""
     places = [ScenePlace(scene.state, beat=beat) for beat in range(len(scene.beats))]
     return [
         *places,
@@ -80,7 +78,7 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
     words, pictures = slide_words(scene, place, results), _pictures_at(scene, place, results)
     has_words = _has_words(scene)
     # A card goes under the words only if it can stay there for as long as it is shown.
-    alike = [each for each in _wordings(scene) if display_at(scene, each) == display]
+    alike = [each for each in places_of_new_words(scene) if display_at(scene, each) == display]
     may_move = pictures.split() or pictures.lies_flat
     beside_these = [slide_words(scene, each, None) for each in alike] if may_move else []
 
@@ -140,9 +138,3 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
 def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Slide:
     """The scene at one of its places. Pass the same `results` to reuse its runs."""
     return drawn_slide(scene, place, results.for_document(place.document), number)
-
-
-def overflows(scene: Scene) -> bool:
-    """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
-    layout = layout_of(QSizeF(NARROWEST, LINES), has_picture(scene))
-    return any(overflows_column(slide_words(scene, place, None), layout) for place in _wordings(scene))

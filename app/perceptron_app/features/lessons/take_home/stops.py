@@ -73,7 +73,7 @@ def shows_the_same(scene: Scene, one: ScenePlace, other: ScenePlace) -> bool:
     return one.document == other.document and scene.beats[one.beat].shown == scene.beats[other.beat].shown
 
 
-def exhibits_at(stop: Stop) -> tuple[bytes, list[Exhibit]]:
-    """The imported picture and the exhibits that the slide shows."""
+def exhibits_at(stop: Stop) -> list[Exhibit]:
+    """Those that the slide shows."""
     shown = slide_pictures(stop.scene.beats[stop.place.beat].shown, stop.results)
-    return shown.image, listed([*shown.plots, *shown.card, *shown.panel])
+    return listed([*shown.plots, *shown.card, *shown.panel])

@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from html import escape, unescape
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QSize
 
 from perceptron_app.export.plot_dialog import chart_name
-from perceptron_app.export.web import svg_pieces
+from perceptron_app.export.web import Pieces, svg_pieces
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.train.canvas.description import description
 from perceptron_app.i18n import tr, wording
@@ -35,6 +36,8 @@ _MOST_LETTERS = 600
 """Of the labels that are read out."""
 _MOST_WITHIN_A_LABEL = 3
 """The pixels between two runs of text."""
+_WORTH_SHARING = 500
+"""The length of a group of shapes."""
 
 
 class Drawn(NamedTuple):
@@ -62,12 +65,11 @@ class Press(NamedTuple):
 
 
 def beside_at(stop: Stop, window: WindowThread) -> Beside:
-    _, exhibits = exhibits_at(stop)
     figures, cards = [], []
     if picture := stop.scene.beats[stop.place.beat].shown.picture:
         words = wording(picture.description) or wording(stop.scene.title) or tr("Picture")
         figures.append(_imported(picture.content, words))
-    for each in exhibits:
+    for each in exhibits_at(stop):
         if isinstance(each, Card):
             cards.append(f'<div class="card">{in_full(each.html)}</div>')
         elif isinstance(each, FigureExhibit):
@@ -119,6 +121,53 @@ def _described(pieces: list[str], lines: list[str]) -> Drawn:
     opening, definitions, *shapes = pieces
     words = escape(". ".join(filter(None, lines)))
     return Drawn((f'<figure role="img" aria-label="{words}">', opening, *shapes, "</figure>"), definitions)
+
+
+class Store:
+    """Keeps the page small: what several pictures have in common is written once."""
+
+    def __init__(self) -> None:
+        self.pieces = Pieces()
+        self._definitions: dict[str, None] = {}
+        self._shared: dict[str, str] = {}
+        self._stills: list[Drawn] = []
+
+    def share(self, pictured: Iterable[Beside]) -> None:
+        """Give it all that the page shows with no script, before asking for any `still`."""
+        counts = Counter(piece for each in pictured for figure in each.figures for piece in figure.pieces)
+        for piece, count in counts.items():
+            if count > 1 and piece.startswith("<g") and len(piece) > _WORTH_SHARING:
+                self._shared[piece] = f"shapes-{len(self._shared)}"
+
+    def still(self, figures: Iterable[Drawn]) -> str:
+        """Markup for the document. Ask in the document's order."""
+        html = ""
+        for figure in figures:
+            self._stills.append(figure)
+            html += "".join(self._written(figure))
+        return html
+
+    def recorded(self, beside: Beside) -> dict[str, object]:
+        """A figure is the numbers of its pieces, or the number of a still to copy."""
+        figures = [
+            self._stills.index(figure)
+            if figure in self._stills
+            else self.pieces.stored(self._written(figure))
+            for figure in beside.figures
+        ]
+        return {"figures": figures, "cards": self.pieces.stored(beside.cards)}
+
+    def definitions(self) -> str:
+        """For one `svg` that is never hidden: a browser ignores a clip that is defined in a closed fold."""
+        shared = "".join(f'<g id="{name}">{piece}</g>' for piece, name in self._shared.items())
+        return f"{''.join(self._definitions)}<defs>{shared}</defs>"
+
+    def _written(self, figure: Drawn) -> list[str]:
+        self._definitions[figure.definitions] = None
+        return [
+            f'<use href="#{self._shared[piece]}"/>' if piece in self._shared else piece
+            for piece in figure.pieces
+        ]
 
 
 def guess_at(presses: Sequence[Press], asked: int) -> dict[str, object] | None:
