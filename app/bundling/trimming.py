@@ -48,7 +48,7 @@ def keep_only(folder: Path, kept: Iterable[Path]) -> None:
 
 
 def trim_packages(system: System, runtime: Path) -> None:
-    """Leaves the shared libraries, of which `binaries.reached` finds the needed ones."""
+    """Leaves the shared libraries, of which `reached` finds the needed ones."""
     standard, site = runtime / system.standard_library, runtime / system.site_packages
     extensions = standard / "lib-dynload" if system is LINUX else runtime / "DLLs"
     unused = matching(standard, _UNUSED_STANDARD + " **/__pycache__") + matching(site, _UNUSED_IN_LIBRARIES)

@@ -18,7 +18,7 @@ from .folder import NAME, deliver, fill, smoke_test, write_starting_note
 from .runtime import PYTHON_VERSION, WINDOWS, interpreter
 from .tools import BUILD, require_programs, run
 from .trimming import keep_only, matching, reached
-from .wine import Prefix
+from .wine import PREFIX
 
 SOURCES = Path(__file__).with_name("windows_files")
 PYTHON_DLL = f"python{PYTHON_VERSION.replace('.', '')}.dll"
@@ -98,11 +98,10 @@ def _keep_needed_libraries(runtime: Path, texts: Path) -> None:
 
 
 def _start(folder: Path, arguments: list[str]) -> int:
-    prefix = Prefix(BUILD / "wine-prefix")
-    prefix.prepare()
+    PREFIX.prepare()
     for place in (folder, folder / "runtime"):  # Part of Windows, and incomplete in Wine.
         shutil.copy(interpreter(WINDOWS) / "ucrtbase.dll", place)
-    return prefix.run(folder / "runtime/python.exe", *arguments, cwd=folder.parent)
+    return PREFIX.run(folder / "runtime/python.exe", *arguments, cwd=folder.parent)
 
 
 def removals(folder: Path) -> str:
