@@ -78,7 +78,6 @@ def add_notices(site: Path, licences: Path) -> None:
     (licences / "README.txt").write_text(overview, "utf-8")
     copy(site / "perceptron_resources/typefaces/LICENCE.txt", licences / "fonts/LICENCE.txt")
     copy(site / "perceptron_resources/icons/LICENCE.txt", licences / "lucide/LICENCE.txt")
-    copy(site / "perceptron_resources/icons/LICENCE.txt", licences / "icons/LICENCE.txt")
     for font in site.glob("ziamath/fonts/*.ttf"):
         names = Font(font).info.names
         (licences / f"fonts/{font.stem}.txt").write_text(f"{names.copyright}\n\n{names.license}\n", "utf-8")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import zip_longest
 from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -212,19 +211,14 @@ class _SceneReader:
             return None
         if len(main.choices) > MOST_CHOICES:
             self._fault(main_line - 1, Refusal(ReadingReason.MANY_CHOICES))
-        choices = tuple(
-            self._text(
-                {
-                    code: (words, line)
-                    for code, words, (_, line) in zip(asked, row, asked.values(), strict=True)
-                    if words
-                }
-            )
-            for row in zip_longest(*(question.choices for question, _ in asked.values()))
-        )
+
+        def choice(place: int) -> Text:
+            having = {code: each for code, each in asked.items() if place < len(each[0].choices)}
+            return self._text({code: (each.choices[place], line) for code, (each, line) in having.items()})
+
         return Question(
             self._text({code: (question.text, line) for code, (question, line) in asked.items()}),
-            choices[: min(len(main.choices), MOST_CHOICES)],
+            tuple(map(choice, range(min(len(main.choices), MOST_CHOICES)))),
             main.correct,
             self._text({code: (question.answer, line) for code, (question, line) in asked.items()}),
         )
