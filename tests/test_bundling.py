@@ -63,6 +63,7 @@ def test_libraries_are_kept_if_loaded_through_others_and_a_missing_one_stops_the
 def test_trimming_keeps_what_the_programs_load(tmp_path):
     site = "Lib/site-packages"
     kept = {"Lib/os.py", "DLLs/_ctypes.pyd", f"{site}/numpy/__init__.py", f"{site}/a-1.dist-info/METADATA"}
+    kept |= {f"{site}/PIL/_webp.cp312-win_amd64.pyd"}  # A lesson's picture can be WebP.
     qt = ("QtCore.pyd", "plugins/platforms/qwindows.dll", "translations/qtbase_zh_CN.qm")
     kept |= {f"{site}/PySide6/{name}" for name in qt}
     unused = ["Lib/tkinter/ttk.py", "DLLs/_ssl.pyd", f"{site}/numpy/tests/a.py"]

@@ -19,7 +19,7 @@ _UNUSED_IN_LIBRARIES = """
     bin **/tests **/*.pyi **/*.pxd **/*.h **/*.c **/*.cpp **/*.lib **/*.a **/py.typed
     numpy/f2py numpy/_pyinstaller numpy/_core/include numpy/_core/lib numpy/random/_examples
     numba/np/ufunc/omppool.* numba/np/ufunc/tbbpool.* numba/pycc pyqtgraph/examples pyqtgraph/opengl
-    PIL/_avif.* PIL/_webp.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.*
+    PIL/_avif.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.*
     numpy/_core/_simd.* pyqtgraph/icons/peegee shiboken6/include shiboken6/lib ziafont/fonts
     _yaml yaml/_yaml.*
 """
