@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from lesson_texts import fence, script_in, source_of
-from perceptron_app.features.lessons.scenes.scripts import script_of
+from perceptron_app.features.lessons.scenes.scripts import reading_of, script_of
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.document import LessonSource
 from perceptron_engine.document.view import Layer
 from perceptron_engine.formats.lesson_files import main_path, read_lesson_file
 from perceptron_engine.lessons.scenes import Shown
@@ -351,3 +352,9 @@ def test_any_text_reads_with_faults_on_its_own_lines(lines, keys):
 def test_a_tab_that_is_turned_off_takes_its_marks_with_it():
     (scene,) = script_in(f"## A\n{fence('preset: and', 'tab: proofs')}. . .\n{fence('tab: none')}").scenes
     assert [Layer.PROOF in each.board.shown_layers for each in scene.states] == [True, False]
+
+
+def test_the_cursor_can_stand_in_a_scene_that_only_the_translation_has():
+    texts = {"en": "## One\n\nA\n\n. . .\n\nB\n", "zh": "## 一\n\n## 二\n\n甲\n\n. . .\n\n乙\n"}
+    reading = reading_of(LessonSource(texts=texts), None)
+    assert (reading.place_at("zh", 9), reading.is_at_answer("zh", 9)) == ((0, 1), False)

@@ -73,7 +73,9 @@ class Reading:
         """Whether this line of one language's text is in a ticked choice or an answer."""
         scenes, (scene, beat) = self.written.get(language), self.place_at(language, line)
         question = self.script.scenes[scene].beats[beat].question
-        block = scenes[scene].beats[beat].question if scenes else None
+        if not scenes or place_of_line(scenes, line) != (scene, beat):  # A translation can have more.
+            return False
+        block = scenes[scene].beats[beat].question
         if not (question and block and block.line <= line <= block.line + block.text.count("\n")):
             return False
         lines, count = block.text.rstrip().split("\n"), line - block.line + 1
