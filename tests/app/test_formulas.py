@@ -331,3 +331,8 @@ def test_signs_that_a_released_scene_showed_as_typed_still_do(is_typeset):
     script = script_in(decode(saved.encode(), "old").lesson)
     (block,) = blocks(script.scenes[0].beats[0].text["en"])
     assert ("".join(span.text for span in block.spans), faults_in(script)) == (typed, [])
+
+
+def test_a_fault_between_comments_is_on_its_own_line(qapp):
+    (fault,) = faults_in(script_in("## One\n\nWords\n<!-- Two\nlines -->\n$\\foo$ <!-- One -->\n"))
+    assert fault.line == 6
