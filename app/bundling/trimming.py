@@ -19,7 +19,7 @@ _UNUSED_IN_LIBRARIES = """
     bin **/tests **/*.pyi **/*.pxd **/*.h **/*.c **/*.cpp **/*.lib **/*.a **/py.typed
     numpy/f2py numpy/_pyinstaller numpy/_core/include numpy/_core/lib numpy/random/_examples
     numba/np/ufunc/omppool.* numba/np/ufunc/tbbpool.* numba/pycc pyqtgraph/examples pyqtgraph/opengl
-    PIL/_avif.* PIL/_webp.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.*
+    PIL/_avif.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.*
     numpy/_core/_simd.* pyqtgraph/icons/peegee shiboken6/include shiboken6/lib ziafont/fonts
     _yaml yaml/_yaml.*
 """
@@ -48,7 +48,7 @@ def keep_only(folder: Path, kept: Iterable[Path]) -> None:
 
 
 def trim_packages(system: System, runtime: Path) -> None:
-    """Leaves the shared libraries, of which `binaries.reached` finds the needed ones."""
+    """Leaves the shared libraries, of which `reached` finds the needed ones."""
     standard, site = runtime / system.standard_library, runtime / system.site_packages
     extensions = standard / "lib-dynload" if system is LINUX else runtime / "DLLs"
     unused = matching(standard, _UNUSED_STANDARD + " **/__pycache__") + matching(site, _UNUSED_IN_LIBRARIES)

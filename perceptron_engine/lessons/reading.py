@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import zip_longest
 from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import LessonSource
 
-from .entries import Entries
 from .fence import Fence, Setup, read_fence
 from .macros import Macro, expanded, take_out_macros
-from .outline import Block, WrittenBeat, WrittenScene, outline_of
-from .questions import MOST_CHOICES, question_in
+from .outline import MOST_CHOICES, Block, WrittenBeat, WrittenScene, joined, outline_of, question_in
 from .scenes import Beat, Fault, Picture, Question, Scene, Script, Shown
 from .shelf import Shelf
-from .values import entries_in
+from .values import Entries, entries_in
 
 MOST_SCENES, MOST_BEATS = 500, 200
 
@@ -164,7 +161,7 @@ class _SceneReader:
         beat = self._with_fences(Beat(line=main.line), main.fences)
         if main.picture:
             self._show_picture(main.picture.path, main.picture.line, written)
-        text = self._text({code: ("\n".join(each.words), each.line) for code, each in written.items()})
+        text = self._text({code: (joined(each.words), each.line) for code, each in written.items()})
         return replace(beat, text=text, question=self._question(written), shown=self._shown)
 
     def _with_fences(self, beat: Beat, blocks: list[Block]) -> Beat:
@@ -214,19 +211,14 @@ class _SceneReader:
             return None
         if len(main.choices) > MOST_CHOICES:
             self._fault(main_line - 1, Refusal(ReadingReason.MANY_CHOICES))
-        choices = tuple(
-            self._text(
-                {
-                    code: (words, line)
-                    for code, words, (_, line) in zip(asked, row, asked.values(), strict=True)
-                    if words
-                }
-            )
-            for row in zip_longest(*(question.choices for question, _ in asked.values()))
-        )
+
+        def choice(place: int) -> Text:
+            having = {code: each for code, each in asked.items() if place < len(each[0].choices)}
+            return self._text({code: (each.choices[place], line) for code, (each, line) in having.items()})
+
         return Question(
             self._text({code: (question.text, line) for code, (question, line) in asked.items()}),
-            choices[: min(len(main.choices), MOST_CHOICES)],
+            tuple(map(choice, range(min(len(main.choices), MOST_CHOICES)))),
             main.correct,
             self._text({code: (question.answer, line) for code, (question, line) in asked.items()}),
         )

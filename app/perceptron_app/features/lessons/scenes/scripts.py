@@ -14,8 +14,7 @@ from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import LessonSource
 from perceptron_engine.formats.lesson_files import LessonFolder, read_lesson_file
 from perceptron_engine.lessons.macros import take_out_macros
-from perceptron_engine.lessons.outline import WrittenScene, outline_of
-from perceptron_engine.lessons.questions import question_in
+from perceptron_engine.lessons.outline import WrittenScene, outline_of, question_in
 from perceptron_engine.lessons.reading import front_matter, read_lesson, titles_in
 from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.lessons.shelf import Folder, Shelf
@@ -74,7 +73,9 @@ class Reading:
         """Whether this line of one language's text is in a ticked choice or an answer."""
         scenes, (scene, beat) = self.written.get(language), self.place_at(language, line)
         question = self.script.scenes[scene].beats[beat].question
-        block = scenes[scene].beats[beat].question if scenes else None
+        if not scenes or place_of_line(scenes, line) != (scene, beat):  # A translation can have more.
+            return False
+        block = scenes[scene].beats[beat].question
         if not (question and block and block.line <= line <= block.line + block.text.count("\n")):
             return False
         lines, count = block.text.rstrip().split("\n"), line - block.line + 1
