@@ -21,6 +21,7 @@ from perceptron_app.text.markup import (
 )
 from perceptron_app.text.targets import BIAS, of_weight
 from perceptron_engine.data.samples import Samples
+from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Winner
 from perceptron_engine.runs.settings import Book
@@ -244,6 +245,8 @@ class ClassesWorking(Working[Units]):
 
 class ClassesPresenter(Presenter[Units]):
     working_kind = ClassesWorking
+    has_few_weights = False
+    test_shows_weights = True
 
     def _for_each_class(self, formula: str) -> str:
         """The label and the output, where each unit has its own."""
@@ -305,3 +308,13 @@ class ClassesPresenter(Presenter[Units]):
             label = class_label(samples.dataset, each, _NAME_LETTERS)
             sums += f"<br>{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}"
         return rule + or_briefly(sums, "", 2)
+
+    def class_of(self, samples: Samples, index: int) -> str:
+        return class_label(samples.dataset, int(samples.dataset.classes[index]))
+
+    def layer_names(self) -> dict[Layer, str]:
+        return {
+            Layer.SHADING: tr("Shaded regions"),
+            Layer.EQUATION: tr("Each class’s own line"),
+            Layer.PREVIOUS: tr("The borders before"),
+        }

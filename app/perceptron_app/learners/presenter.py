@@ -1,20 +1,24 @@
 """A rule in words. The defaults say only what the rule itself gives, so they are right for any rule."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
 from perceptron_app.text.equation import answer, weights_text
-from perceptron_app.text.markup import ROUNDED, Digits, maths, number
+from perceptron_app.text.markup import ROUNDED, Digits, first_few, maths, number, paragraph, quiet
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Rule
 from perceptron_engine.runs.run import Learner, Run, Step
+from perceptron_engine.runs.settings import BOOK_NAMES
 
 from .dual import DualWorking, Matrix, alpha_correction, discs
 from .working import GAIN, BatchWorking, W, Working, correcting, testing
@@ -23,10 +27,32 @@ OWN_PRESENTERS: dict[type[Rule], type["Presenter[Any]"]] = {}
 _OPPOSITE = {"<": "≥", "≥": "<", ">": "≤", "≤": ">", "=": "≠", "≠": "="}
 
 
+class Room(NamedTuple):
+    """What a rule's pictures and words are given. A share of a width or a height is in percent."""
+
+    pictures: int = 65
+    card: int = 48
+    pictures_on_stage: int = 55
+    pair_on_stage: int = 62
+    card_on_stage: int = 46
+    """Against 54 for the tab."""
+    detail_lines: int = 2
+    """Under the name of a compared run."""
+
+
 class Presenter(ABC, Generic[W]):
     """`class Mine(LinePresenter, rule=MyRule)`, in a file under `rules`, words one rule in its own way."""
 
     working_kind: ClassVar[type[Working[Any]]] = Working
+    room = Room()
+    has_few_weights = True
+    """Whether one line holds them, as over a compared run."""
+    test_shows_weights = False
+    """Whether a step's test writes them out in full."""
+    step_fills_the_card = False
+    """If so, the last step gives way to how the run ended."""
+    gets_stuck = False
+    """Whether that depends on luck, so that trials count the runs that converge."""
 
     def __init__(self, settings: Learner) -> None:
         self.settings, self.rule = settings, settings.rule
@@ -132,6 +158,18 @@ class Presenter(ABC, Generic[W]):
     def weights_text(self, weights: W, samples: Samples) -> str:
         """The weights, briefly."""
 
+    def weights_line(self, frame: Frame[W]) -> str:
+        """For a picture that has no card beside it."""
+        return self.weights_text(frame.weights, frame.samples)
+
+    def readout(self, frame: Frame[W]) -> str:
+        """The `weights_line` as it stands on the picture, with any added features."""
+        html, features = paragraph(self.weights_line(frame), "readout"), frame.samples.map
+        if features.is_plain:
+            return html
+        names = [self.notation.feature(features, j) for j in range(min(6, frame.samples.features))]
+        return html + quiet(tr("on {features}", features=maths(first_few(names, 5))))
+
     @abstractmethod
     def answer(self, weights: W, samples: Samples) -> str:
         """The classifier that a run ends with."""
@@ -142,6 +180,41 @@ class Presenter(ABC, Generic[W]):
 
     def equation(self, weights: W, samples: Samples) -> str:
         """A curved boundary's equation, if it is short."""
+        return ""
+
+    def class_of(self, samples: Samples, index: int) -> str:
+        """A point's class, as the rule sees it."""
+        return self.notation.class_name(int(samples.y[index]))
+
+    # The rule in the window's controls. All of it is plain text.
+
+    def variant(self) -> str:
+        """What follows the learner's name."""
+        book = book_of(self.settings)
+        return tr(BOOK_NAMES[book]) if book else tr("mixed")
+
+    def other_variants(self, board: Board) -> dict[str, Learner]:
+        """Those worth comparing with, by name."""
+        return {
+            tr("Book: {name}", name=tr(name)): following(self.settings, book)
+            for book, name in BOOK_NAMES.items()
+            if book is not book_of(self.settings)
+        }
+
+    def diagram_name(self) -> str:
+        return tr("Neuron")
+
+    def beats_name(self) -> str:
+        return tr("Two beats: test, then correct")
+
+    def layer_names(self) -> dict[Layer, str]:
+        """Of the plane's marks, those that are not what they are for one line."""
+        if self.settings.has_w:
+            return {}
+        return {Layer.EQUATION: tr("The boundary’s equation"), Layer.PREVIOUS: tr("The boundary before")}
+
+    def why_no_previous_boundary(self) -> str:
+        """Empty if the plane can show it."""
         return ""
 
 

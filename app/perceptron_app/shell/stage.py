@@ -28,6 +28,7 @@ from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.rule_sheet import RuleSheet
 from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.exhibits import Display
 from perceptron_app.views.panel import panel_of
@@ -69,14 +70,13 @@ def _train(bench: Workbench) -> _Widgets:
     surface = Compared(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
-    has_network = bench.board.settings.learns_hidden_units  # Its sums are long, and many.
+    room = presenter_of(bench.board.settings).room
     beside: dict[QWidget, int] = {
-        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else 96 if has_network else 46,
+        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else room.card_on_stage,
         panel_of(bench, shown_tab(bench.board)): 54,
     }
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
-    shares = (52, 44) if has_network else (62, 55)
-    return _Widgets(canvas, shares[0] if is_pair else shares[1], beside)
+    return _Widgets(canvas, room.pair_on_stage if is_pair else room.pictures_on_stage, beside)
 
 
 def _as_on_slides(bench: Workbench) -> _Widgets:
@@ -131,7 +131,7 @@ class Stage(SetupPanel):
         return (
             bench.mode.is_practising,
             document.page,
-            document.board.settings.learns_hidden_units,
+            presenter_of(document.board.settings).room,
             shown_tab(document.board),
             len(shown_pictures(document.board)),
             document.board.shown_rival is None,

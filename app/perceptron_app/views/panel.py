@@ -1,10 +1,9 @@
 """Shows a view in the window."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
-from typing import Any
 
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -244,8 +243,3 @@ def _show(widget: QWidget, exhibit: Exhibit) -> None:
 
 def panel_of(bench: Workbench, view: View) -> QWidget:
     return view.panel(bench, view) if view.panel else ExhibitsPanel(bench, view)
-
-
-def view_tabs(bench: Workbench, views: Mapping[Any, View]) -> dict[Any, tuple[str, Callable[[], QWidget]]]:
-    """The pages of a `Tabs` bar."""
-    return {key: (view.title(), partial(panel_of, bench, view)) for key, view in views.items()}

@@ -36,6 +36,8 @@ class View:
     id: str
     """Saved in documents, so it never changes."""
     title: Callable[[], str]
+    title_for: Callable[[Board], str] | None = None
+    """On its tab, if that depends on the set-up."""
     content: Callable[[Results, Display], Sequence[Row]]
     """From top to bottom. Nothing while its results are missing: the view then says why."""
     inputs: Callable[[Results], object] = _everything

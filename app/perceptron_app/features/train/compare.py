@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 from perceptron_app.controls.basic import box, button, column, literal, row
 from perceptron_app.controls.panel import Panel, SetupPanel
 from perceptron_app.controls.text_view import FittedText
-from perceptron_app.i18n import explain, tr, tr_count
+from perceptron_app.i18n import explain, tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.results import Results, RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
@@ -19,14 +20,10 @@ from perceptron_app.views.panel import ExhibitsPanel, PictureArea, as_on_screen
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.base.record import declared
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
-from perceptron_engine.repeats.plan import seed_after
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
-from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import BOOK_NAMES
 
 from .canvas.panel import PlanePanel, Surface
 from .other_order import can_reorder, in_another_order
@@ -74,8 +71,7 @@ def compare_orders(bench: Workbench) -> None:
 
 
 def _fill_compare_menu(menu: QMenu, bench: Workbench) -> None:
-    variants = _other_networks if bench.board.settings.learns_hidden_units else _other_books
-    for group in (_other_rates, variants, _other_learners):
+    for group in (_other_rates, presenter_of(bench.board.settings).other_variants, _other_learners):
         for name, other in group(bench.board).items():
             if isinstance(other, Refusal):
                 menu.addAction(literal(f"{name}   ({explain(other)})")).setEnabled(False)
@@ -88,31 +84,6 @@ def _fill_compare_menu(menu: QMenu, bench: Workbench) -> None:
 def _other_rates(board: Board) -> dict[str, Learner | Refusal]:
     settings, eta = board.settings, board.settings.eta / 10
     return {f"η = {readable(eta)}": settings.refusal_of(eta=eta) or settings.but(eta=eta)}
-
-
-def _other_books(board: Board) -> dict[str, Learner | Refusal]:
-    return {
-        tr("Book: {name}", name=tr(name)): following(board.settings, book)
-        for book, name in BOOK_NAMES.items()
-        if book is not book_of(board.settings)
-    }
-
-
-def _other_networks(board: Board) -> dict[str, Learner | Refusal]:
-    """Half and twice the units, the other activation, and the next seed's start."""
-    settings, count = board.settings, board.unit_count
-    if not count:
-        return {}
-    drawn = settings.but(units=count, hidden=(), w0=(), b0=0)
-    others: dict[str, Learner | Refusal] = {
-        tr_count("{count:,} hidden unit", "{count:,} hidden units", units): drawn.but(units=units)
-        for units in ((count + 1) // 2, 2 * count)
-        if units != count and not drawn.refusal_of(units=units)
-    }
-    for activation, name in declared(type(settings))["activation"].parameter.choices.items():
-        if (other := settings.but(activation=activation)) != settings:
-            others[tr("Activation: {name}", name=tr(name))] = other
-    return others | {tr("Another start"): drawn.but(seed=seed_after(settings.seed, 1))}
 
 
 def _other_learners(board: Board) -> dict[str, Learner | Refusal]:

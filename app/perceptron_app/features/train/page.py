@@ -11,8 +11,10 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.sheet import WordsOrSheet, page_layout
 from perceptron_app.controls.tabs import Tabs
 from perceptron_app.i18n import tr
+from perceptron_app.learners.presenter import Room
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.views.panel import panel_of, view_tabs
+from perceptron_app.views.panel import panel_of
 from perceptron_app.views.view import View
 
 from .canvas_area import CanvasArea
@@ -21,6 +23,9 @@ from .panels.step_card import StepCard
 from .panels.transport import Transport
 from .setup_line import SetupLine
 from .tabs import TABS, offered_tabs, shown_tab
+
+_CARD_FOR_A_QUESTION = 64
+"""In percent of the height."""
 
 
 class Cards(SetupPanel):
@@ -71,6 +76,10 @@ class Cards(SetupPanel):
             self._link.setVisible(wanted in (self._step, self._practice) and not self.bench.mode.lesson)
 
 
+def _share_out(splitter: QSplitter, percent: int) -> None:
+    splitter.setSizes([100 * percent, 100 * (100 - percent)])
+
+
 def _rule_sheet(bench: Workbench) -> QWidget:
     from .rule_sheet import RuleSheet
 
@@ -86,7 +95,9 @@ class TrainPage(SetupPanel):
         change_columns: Callable[[], None],
     ) -> None:
         super().__init__(bench)
-        self.tabs = Tabs(tr("Panels"), view_tabs(bench, TABS), lambda panel: bench.look(panel=panel))
+        self._titles = {view.id: view.title() for view in TABS.values()}
+        pages = {tab: (title, partial(panel_of, bench, TABS[tab])) for tab, title in self._titles.items()}
+        self.tabs = Tabs(tr("Panels"), pages, lambda panel: bench.look(panel=panel))
         pictures = CanvasArea(bench)
         left = column(
             SetupLine(bench),
@@ -97,24 +108,27 @@ class TrainPage(SetupPanel):
         )
         tabs = box(column(self.tabs, (self.tabs.stack, 1), gap=2), "")
         cards = Cards(bench, practice_card, practice_link)
-        self._right = split(Qt.Orientation.Vertical, {cards: 48, tabs: 52})
+        self._room = Room()
+        self._right = split(Qt.Orientation.Vertical, {cards: self._room.card, tabs: 100 - self._room.card})
         words = WordsOrSheet(bench, self._right, tr("The rule"), partial(_rule_sheet, bench))
         self.setLayout(page_layout(box(left, ""), words))
         self._columns = self.findChildren(QSplitter, options=Qt.FindChildOption.FindDirectChildrenOnly)[0]
         self.setFocusProxy(pictures)
-        self._is_asking = self._has_network = False
         self.refresh()
 
     def refresh(self) -> None:
         board = self.bench.board
-        is_asking, has_network = board.is_asking, board.settings.learns_hidden_units
-        if (is_asking, has_network) != (self._is_asking, self._has_network):
-            # A question's fields need more room, and so do a network's sums.
-            self._is_asking, share = is_asking, 6400 if is_asking else 5400 if has_network else 4800
-            self._right.setSizes([share, 10000 - share])
-        if has_network != self._has_network:
-            self._has_network = has_network
-            self._columns.setSizes([5000, 5000] if self._has_network else [6500, 3500])
-            self.tabs.rename("neuron", tr("Network") if self._has_network else TABS["neuron"].title())
-        self.tabs.offer(offered_tabs(self.bench.board))
-        self.tabs.show_page(shown_tab(self.bench.board).id)
+        room = presenter_of(board.settings).room
+        if board.is_asking:
+            room = room._replace(card=_CARD_FOR_A_QUESTION)
+        if room.card != self._room.card:
+            _share_out(self._right, room.card)
+        if room.pictures != self._room.pictures:
+            _share_out(self._columns, room.pictures)
+        self._room = room
+        for tab, view in TABS.items():
+            if view.title_for and (title := view.title_for(board)) != self._titles[tab]:
+                self._titles[tab] = title
+                self.tabs.rename(tab, title)
+        self.tabs.offer(offered_tabs(board))
+        self.tabs.show_page(shown_tab(board).id)

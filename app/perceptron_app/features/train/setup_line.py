@@ -10,13 +10,12 @@ from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.number_slider import NumberSlider
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import readable
-from perceptron_engine.base.record import declared
 from perceptron_engine.data.features import Lift
-from perceptron_engine.runs.notation import book_of
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import BOOK_NAMES, Form, Order
+from perceptron_engine.runs.settings import Form, Order
 
 from .hidden.strip import UnitStrip
 from .panels.preset_gallery import PresetButton
@@ -48,21 +47,13 @@ def _departures(settings: Learner) -> list[str]:
     )
 
 
-def _variant(settings: Learner) -> str:
-    """The book, or for a network its activation."""
-    if activation := declared(type(settings)).get("activation"):
-        return tr(activation.parameter.choices[getattr(settings, activation.name)])
-    book = book_of(settings)
-    return tr(BOOK_NAMES[book]) if book else tr("mixed")
-
-
 def _captions(settings: Learner) -> tuple[str, ...]:
-    """From the fullest to the briefest. The book gives way first."""
+    """From the fullest to the briefest. The variant gives way first."""
     name = tr(settings.title)
-    with_book = f"{name} · {_variant(settings)}"
+    with_variant = f"{name} · {presenter_of(settings).variant()}"
     if departures := " · ".join(_departures(settings)):
-        return f"{with_book} · {departures}", f"{name} · {departures}", departures
-    return with_book, name
+        return f"{with_variant} · {departures}", f"{name} · {departures}", departures
+    return with_variant, name
 
 
 class SetupLine(SetupPanel):

@@ -4,7 +4,7 @@ import re
 
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.learners.backpropagation import LOGISTIC, Formulas, NetworkBatchWorking, NetworkWorking
-from perceptron_app.learners.presenter import Presenter
+from perceptron_app.learners.presenter import Presenter, Room
 from perceptron_app.text.decimals import printed_unit
 from perceptron_app.text.equation import Sum, classifier, weights_text
 from perceptron_app.text.markup import (
@@ -16,17 +16,32 @@ from perceptron_app.text.markup import (
     stages_in_a_margin,
 )
 from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
+from perceptron_engine.repeats.plan import seed_after
 from perceptron_engine.rules.network import Backpropagation
 from perceptron_engine.runs.network import Network
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import Learner, Run, Stop
+
+
+def _hidden_units(count: int) -> str:
+    return tr_count("{count:,} hidden unit", "{count:,} hidden units", count)
 
 
 class NetworkPresenter(Presenter[Network], rule=Backpropagation):
     rule: Backpropagation
+    room = Room(
+        pictures=50, card=54, pictures_on_stage=44, pair_on_stage=52, card_on_stage=96, detail_lines=1
+    )
+    """Its sums are long, and many."""
+    has_few_weights = False
+    step_fills_the_card = True
+    gets_stuck = True
 
     def statement(self) -> str:
         formulas = Formulas(self.rule)
@@ -74,8 +89,50 @@ class NetworkPresenter(Presenter[Network], rule=Backpropagation):
         text = weights_text(printed, self.notation)
         return text if printed == weights.output_unit else re.sub(r"(?<=\s)=(?=\s)", "≈", text)
 
+    def weights_line(self, frame: Frame[Network]) -> str:
+        """It has too many weights for one line, so it gives its size."""
+        return _hidden_units(self.settings.unit_count(frame.samples.features))
+
+    def readout(self, frame: Frame[Network]) -> str:
+        return quiet(self.weights_line(frame))
+
     def answer(self, weights: Network, samples: Samples) -> str:
         return classifier(Sum(maths("w·h + b"), is_rounded=False), self.notation)
 
     def boundary(self, weights: Network, samples: Samples, plane: Plane) -> Boundary:
         return weights.boundary(plane)
+
+    def _activation_names(self) -> dict[object, str]:
+        choices = declared(type(self.settings))["activation"].parameter.choices
+        return {activation: tr(name) for activation, name in choices.items()}
+
+    def variant(self) -> str:
+        return self._activation_names()[self.rule.activation]
+
+    def other_variants(self, board: Board) -> dict[str, Learner]:
+        """Half and twice the units, the other activation, and the next seed's start."""
+        settings, count = self.settings, board.unit_count
+        if not count:
+            return {}
+        drawn = settings.but(units=count, hidden=(), w0=(), b0=0)
+        others = {
+            _hidden_units(units): drawn.but(units=units)
+            for units in ((count + 1) // 2, 2 * count)
+            if units != count and not drawn.refusal_of(units=units)
+        }
+        for activation, name in self._activation_names().items():
+            if activation is not self.rule.activation:
+                others[tr("Activation: {name}", name=name)] = settings.but(activation=activation)
+        return others | {tr("Another start"): drawn.but(seed=seed_after(settings.seed, 1))}
+
+    def diagram_name(self) -> str:
+        return tr("Network")
+
+    def beats_name(self) -> str:
+        return tr("Three beats: forward, back, correct")
+
+    def layer_names(self) -> dict[Layer, str]:
+        return super().layer_names() | {Layer.SHADING: tr("Shading by the output")}
+
+    def why_no_previous_boundary(self) -> str:
+        return tr("the dashed lines are hidden units")

@@ -21,8 +21,8 @@ _USUAL = (Layer.UPDATE, Layer.PROOF, Layer.DISTANCES)
 """The others are in a menu of their own."""
 
 
-def _layer_names() -> dict[Layer, str]:
-    return {
+def layer_names(board: Board) -> dict[Layer, str]:
+    for_one_line = {
         Layer.SHADING: tr("Shaded sides"),
         Layer.ARROW: tr("Arrow w"),
         Layer.UPDATE: tr("The update as arrows"),
@@ -36,6 +36,7 @@ def _layer_names() -> dict[Layer, str]:
         Layer.PROOF: tr("The widest-margin line"),
         Layer.GRID: tr("Grid"),
     }
+    return for_one_line | presenter_of(board.settings).layer_names()
 
 
 def _lacks_equation(frame: AnyFrame) -> bool:
@@ -59,8 +60,8 @@ def why_fixed(bench: Workbench, layer: Layer) -> str:
         return tr("not with a fixed bias")
     if layer in board.implied_layers:
         return tr("the Proofs tab shows it")
-    if layer is Layer.PREVIOUS and board.settings.learns_hidden_units:
-        return tr("the dashed lines are hidden units")
+    if layer is Layer.PREVIOUS and (reason := presenter_of(board.settings).why_no_previous_boundary()):
+        return reason
     if layer not in board.barred_layers:
         frame = bench.frame
         if (
@@ -90,21 +91,6 @@ def why_fixed(bench: Workbench, layer: Layer) -> str:
     if layer is Layer.UPDATE:
         return tr("off while the distances are shown")
     return tr("not this rule’s loss")
-
-
-def layer_names(board: Board) -> dict[Layer, str]:
-    names = _layer_names()
-    if board.settings.takes_several_classes:
-        names |= {
-            Layer.SHADING: tr("Shaded regions"),
-            Layer.EQUATION: tr("Each class’s own line"),
-            Layer.PREVIOUS: tr("The borders before"),
-        }
-    if not board.settings.has_w:
-        names |= {Layer.EQUATION: tr("The boundary’s equation"), Layer.PREVIOUS: tr("The boundary before")}
-    if board.settings.learns_hidden_units:
-        names |= {Layer.SHADING: tr("Shading by the output")}
-    return names
 
 
 def toggle_layer(bench: Workbench, layer: Layer) -> None:

@@ -9,6 +9,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.timeline import Timeline
 from perceptron_app.controls.transport import back_button, main_button, restart_button, speed_name
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Workbench
@@ -96,9 +97,7 @@ class Transport(Panel):
         if not board.is_asking:
             for unit, name in stride_names().items():
                 add_check(menu, name, unit is board.cursor.stride, partial(playback.set_stride, unit))
-            beats = tr("Two beats: test, then correct")
-            if board.settings.learns_hidden_units:
-                beats = tr("Three beats: forward, back, correct")
+            beats = presenter_of(board.settings).beats_name()
             add_check(menu, beats, board.cursor.in_two_beats, playback.toggle_beats)
             menu.addSeparator()
         menu.addAction(tr("Go to the end") + "\tEnd", playback.to_end).setEnabled(not playback.is_at_end)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.exhibits import Display, Row
@@ -25,4 +26,10 @@ def _panel(bench: Workbench, view: View) -> QWidget:
     return NeuronPanel(bench, view)
 
 
-NEURON = View(id="neuron", title=lambda: tr("Neuron"), content=_content, panel=_panel)
+NEURON = View(
+    id="neuron",
+    title=lambda: tr("Neuron"),
+    title_for=lambda board: presenter_of(board.settings).diagram_name(),
+    content=_content,
+    panel=_panel,
+)

@@ -6,12 +6,10 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, quiet, table
 from perceptron_app.views.exhibits import Card, Display, Row
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable_vector
-from perceptron_engine.runs.notation import Notation
 
 _MOST_ROWS = 6
 
@@ -21,16 +19,13 @@ def _points(results: Results, display: Display) -> list[Row]:
     frame = results.frame
     if frame is None:
         return []
-    notation, samples = Notation(frame.settings), frame.samples
+    presenter, samples = presenter_of(frame.settings), frame.samples
+    notation = presenter.notation
     tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else 0
     rows = [[tr("point"), maths(notation.symbols.x), tr("Class")]]
     for index in range(len(samples))[max(0, tested + 1 - _MOST_ROWS) :][:_MOST_ROWS]:
         place = readable_vector(samples.dataset.row(index), 6, 4)
-        if frame.settings.takes_several_classes:
-            label = class_label(samples.dataset, int(samples.dataset.classes[index]))
-        else:
-            label = notation.class_name(int(samples.y[index]))
-        rows.append([maths(notation.point(index)), place, label])
+        rows.append([maths(notation.point(index)), place, presenter.class_of(samples, index)])
     more = quiet("…") if len(samples) > _MOST_ROWS else ""
     return [Row([Card(tr("Points"), table(rows) + more, is_table=True)])]
 

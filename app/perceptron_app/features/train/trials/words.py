@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import large, paragraph, quiet
@@ -66,7 +67,6 @@ def _convergence(results: Results, trials: Trials) -> str:
 
 
 def _successes(trials: Trials, histogram: Histogram) -> str:
-    """Of a network, the question is how often it gets stuck."""
     words = tr(
         "They took {mean} updates on average.", mean=histogram.quantity.written(histogram.values.mean())
     )
@@ -87,7 +87,7 @@ def summary(results: Results, shown: ShownTrials) -> str:
         if settings.passes or isinstance(settings.rule, GradientRule):  # They have no test of convergence.
             meaning = tr("of {count:,} runs end with no point wrong", count=len(trials))
         return figure(f"{trials.clean_count:,}", meaning) + quiet(ending)
-    if settings.learns_hidden_units and not histogram.quantity.is_percentage:
+    if presenter_of(settings).gets_stuck and not histogram.quantity.is_percentage:
         return _successes(trials, histogram)
     meaning = tr("test error on average") if histogram.quantity.is_percentage else tr("updates on average")
     return average(histogram, meaning, ending)

@@ -72,16 +72,15 @@ def side_details(results: Results) -> str:
     if orders_differ(board):
         visits = tr("visits {points}", points=maths(_first_visits(frame.run)))
         html += paragraph(f'<span class="aside">{visits}</span>', "tight")
-    has_few_weights = not (frame.settings.takes_several_classes or frame.settings.learns_hidden_units)
-    if Layer.READOUT in board.shown_layers and has_few_weights:
+    if Layer.READOUT in board.shown_layers and presenter_of(frame.settings).has_few_weights:
         html += paragraph(weights_line(frame), "tight")
     return html
 
 
 def detail_lines(board: Board) -> int:
     """The most that either side's details take."""
-    are_networks = all(side.learns_hidden_units for side in (board.settings, board.rival or board.settings))
-    return (1 if are_networks else 2) + orders_differ(board)
+    sides = (board.settings, board.rival or board.settings)
+    return max(presenter_of(side).room.detail_lines for side in sides) + orders_differ(board)
 
 
 def orders_differ(board: Board) -> bool:
@@ -99,22 +98,11 @@ def name_of_point(which: Which, notation: Notation) -> str:
 
 
 def weights_line(frame: AnyFrame) -> str:
-    """A network has too many weights for one line, so it gives its size."""
-    if frame.settings.learns_hidden_units:
-        count = frame.settings.unit_count(frame.samples.features)
-        return tr_count("{count:,} hidden unit", "{count:,} hidden units", count)
-    return presenter_of(frame.settings).weights_text(frame.weights, frame.samples)
+    return presenter_of(frame.settings).weights_line(frame)
 
 
 def weights_readout(frame: AnyFrame) -> str:
-    """For a picture that has no card beside it."""
-    if frame.settings.learns_hidden_units:
-        return quiet(weights_line(frame))
-    html, features = paragraph(weights_line(frame), "readout"), frame.samples.map
-    if features.is_plain:
-        return html
-    names = [Notation(frame.settings).feature(features, j) for j in range(min(6, frame.samples.features))]
-    return html + quiet(tr("on {features}", features=maths(first_few(names, 5))))
+    return presenter_of(frame.settings).readout(frame)
 
 
 def points_wrong(frame: AnyFrame) -> str:

@@ -26,12 +26,12 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Step, Stop
 
 
-def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
-    head, rest = _ending(run, verdict, is_stretched)
+def outcome(run: AnyRun) -> str:
+    head, rest = _ending(run)
     return f"<b>{head}</b> {rest}"
 
 
-def _ending(run: AnyRun, verdict: Verdict | None, is_stretched: bool) -> tuple[str, str]:
+def _ending(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = False) -> tuple[str, str]:
     """How the run ended: a few words, and then the details."""
     epochs = tr("Epochs: {epochs:,}.", epochs=run.epochs)
     if run.stop is Stop.CONVERGED:
@@ -116,8 +116,8 @@ def _result(frame: AnyFrame, board: Board, verdict: Verdict | None) -> str:
     head, rest = _ending(frame.run, verdict, is_stretched=board.view.stretch != 1)
     html = title(head) + paragraph(rest)
     weights = ""
-    # A correction writes them out itself, and so does the test of several classes.
-    if frame.step and not (frame.step.update or frame.settings.takes_several_classes):
+    # A correction writes them out itself.
+    if frame.step and not (frame.step.update or presenter.test_shows_weights):
         weights = paragraph(presenter.weights_text(*parts), "arithmetic")
     if not has_answer(frame):
         return html + weights
@@ -134,16 +134,14 @@ def _last_heading(name: str, step: Step[Any]) -> str:
 
 
 def tells_only_the_result(frame: AnyFrame) -> bool:
-    """A network's stages fill the card, so its last step gives way to how the run ended.
-
-    Passes that were set end with no news, and so their last step is worked like the others.
-    """
-    return frame.settings.learns_hidden_units and frame.at_end and frame.run.stop is not Stop.PASSES
+    """Passes that were set end with no news, and so their last step is worked like the others."""
+    has_news = frame.at_end and frame.run.stop is not Stop.PASSES
+    return has_news and presenter_of(frame.settings).step_fills_the_card
 
 
 def _result_alone(frame: AnyFrame) -> str:
     presenter, parts = presenter_of(frame.settings), (frame.weights, frame.samples)
-    head, rest = _ending(frame.run, None, is_stretched=False)
+    head, rest = _ending(frame.run)
     html = title(head) + paragraph(rest) + paragraph(presenter.weights_text(*parts), "arithmetic")
     return html + (paragraph(presenter.answer(*parts), "arithmetic") if has_answer(frame) else "")
 
