@@ -20,9 +20,9 @@ from perceptron_app.features.lessons.playing.slide_view import SlideView
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.canvas_area import VerdictButton
 from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.panels.preset_gallery import Gallery, PresetButton
-from perceptron_app.features.train.panels.verdict_button import VerdictButton
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.rule_sheet import RuleSheet
 from perceptron_app.features.train.setup_line import SetupLine

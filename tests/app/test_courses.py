@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.features.importing.dialog import ImportDialog
 from perceptron_app.features.practice.card import PracticeCard
+from perceptron_app.features.train.canvas_area import VerdictButton
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.features.train.panels.verdict_button import VerdictButton
 from perceptron_engine.document.board import Board
 from perceptron_engine.teaching.by_hand import with_start_line
 
