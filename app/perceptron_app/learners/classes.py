@@ -28,7 +28,7 @@ from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.units import Units
 
 from .presenter import Presenter
-from .working import GAIN, GAP, Working, correcting, signed, testing, win_note
+from .working import GAIN, GAP, Working, correcting, picture_name, signed, testing, win_note
 
 _MOST_CLASSES, _MOST_FEATURES = 4, 5
 """Up to these sizes, every class's arithmetic is written out."""
@@ -108,10 +108,7 @@ class ClassesWorking(Working[Units]):
         return [large(label), _worked(*pieces)]
 
     def subject(self) -> str:
-        if self.is_picture:
-            point = small(self.of_point(tr("picture {number:,}", number=self.index + 1)))
-        else:
-            point = maths(self.point_with_place)
+        point = small(picture_name(self.index)) if self.is_picture else maths(self.point_with_place)
         return f"{point},{GAP}{maths(f'{self.symbols.label} = ')}{self.label(self.own)}"
 
     def test(self, rule: str) -> str:

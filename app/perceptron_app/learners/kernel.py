@@ -48,21 +48,21 @@ _WHOLE_ALPHA_UP_TO = 6
 _TERMS_WORKED = 4
 
 
-def polynomial(settings: KernelPerceptron, product: str, digits: Digits = ROUNDED) -> str:
+def _polynomial(settings: KernelPerceptron, product: str, digits: Digits = ROUNDED) -> str:
     """(x·z + c)ᵖ, with `product` for x·z."""
     base = product + (digits.plus(settings.offset) if settings.offset else "")
     return base if settings.degree == 1 else f"({base}){superscript(settings.degree)}"
 
 
-def kernel_formula(settings: KernelPerceptron) -> str:
+def _kernel_formula(settings: KernelPerceptron) -> str:
     x = Notation(settings).symbols.x
     if settings.kernel is KernelKind.GAUSSIAN:
         formula = maths(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
         return formula + upright(",  ") + maths(f"σ = {number(settings.sigma)}")
-    return maths(f"K({x}, z) = " + polynomial(settings, f"{x}·z"))
+    return maths(f"K({x}, z) = " + _polynomial(settings, f"{x}·z"))
 
 
-def value_text(kernel: Kernel, i: int, j: int) -> str:
+def _entry_text(kernel: Kernel, i: int, j: int) -> str:
     value = kernel.entry(i, j)
     if kernel.is_exact:
         return number(value)
@@ -71,14 +71,7 @@ def value_text(kernel: Kernel, i: int, j: int) -> str:
     return readable(value, _FLOAT_DIGITS, _FLOAT_DIGITS)
 
 
-def table_text(kernel: Kernel, i: int, j: int) -> str:
-    """Gaussian values lie between 0 and 1, so three places make a column that is easy to compare."""
-    if kernel.is_exact:
-        return readable(kernel.entry(i, j), 7)
-    return "1" if kernel.samples.row(i) == kernel.samples.row(j) else f"≈{float(kernel.entry(i, j)):.3f}"
-
-
-def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> str:
+def _worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> str:
     """K(xⱼ, xᵢ) with its numbers."""
     notation, first, second = Notation(settings), kernel.samples.row(j), kernel.samples.row(i)
     if settings.kernel is KernelKind.GAUSSIAN:
@@ -89,9 +82,9 @@ def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> 
         worked = f"exp(−{squares}/{factor(2 * settings.sigma**2)})"
     else:
         marks = (lambda text, _: of_points(text, j)), (lambda text, _: of_points(text, i))
-        worked = polynomial(settings, ROUNDED.products(first, second, marks))
+        worked = _polynomial(settings, ROUNDED.products(first, second, marks))
     name = f"K({of_points(notation.point(j), j)}, {of_points(notation.point(i), i)})"
-    return arithmetic(solved(f"{name} = {worked}", of_points(value_text(kernel, j, i), j, i), "ink"))
+    return arithmetic(solved(f"{name} = {worked}", of_points(_entry_text(kernel, j, i), j, i), "ink"))
 
 
 def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
@@ -105,7 +98,7 @@ def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
 
 
 @lru_cache(maxsize=2)
-def polynomial_sum(settings: KernelPerceptron, weights: KernelWeights, samples: Samples) -> Sum | None:
+def _polynomial_sum(settings: KernelPerceptron, weights: KernelWeights, samples: Samples) -> Sum | None:
     """The score multiplied out, if it is a short polynomial."""
     if settings.kernel is not KernelKind.POLYNOMIAL or len(weights.support) > _MOST_SUPPORT:
         return None
@@ -157,21 +150,25 @@ def _weights_text(weights: KernelWeights, notation: Notation) -> str:
 class _KernelMatrix(Matrix):
     def __init__(self, settings: KernelPerceptron) -> None:
         self._settings, x = settings, Notation(settings).symbols.x
-        self.name, self.formula = tr("Kernel matrix"), kernel_formula(settings)
+        self.name, self.formula = tr("Kernel matrix"), _kernel_formula(settings)
         self.heading = tr("α, and the kernel matrix of {formula}", formula=self.formula)
         self.entry_name = f"K({x}ⱼ, {x}ᵢ)"
         self.definition = maths(f"Kᵢⱼ = K({x}ᵢ, {x}ⱼ),  ") + self.formula
         self.caption = maths(self.entry_name)
 
     def entry(self, run: AnyRun, i: int, j: int) -> str:
+        """Gaussian values lie between 0 and 1, so three places make a column that is easy to compare."""
         assert isinstance(run, KernelRun)
-        return table_text(run.kernel, i, j)
+        value = run.kernel.entry(i, j)
+        if run.kernel.is_exact:
+            return readable(value, 7)
+        return "1" if run.samples.row(i) == run.samples.row(j) else f"≈{float(value):.3f}"
 
     def terms(self, first: Vector, second: Vector, digits: Digits) -> str:
-        return polynomial(self._settings, super().terms(first, second, digits), digits)
+        return _polynomial(self._settings, super().terms(first, second, digits), digits)
 
     def multiplied_out(self, weights: KernelWeights, samples: Samples) -> Sum | None:
-        return polynomial_sum(self._settings, weights, samples)
+        return _polynomial_sum(self._settings, weights, samples)
 
 
 class _KernelWorking(DualWorking[KernelWeights]):
@@ -189,7 +186,7 @@ class _KernelWorking(DualWorking[KernelWeights]):
         kernel = self.run.kernel
         if kernel.is_exact:
             return self.digits.factor(kernel.entry(point, self.index))
-        value = value_text(kernel, point, self.index)
+        value = _entry_text(kernel, point, self.index)
         if value == "≈0":
             return _decayed(-kernel.log_sizes(np.array([point]), self.index)[0])
         return f"({value})" if "×" in value else value
@@ -210,7 +207,7 @@ class _KernelWorking(DualWorking[KernelWeights]):
 
     def test(self, rule: str) -> str:
         entry = (
-            worked_value(self.settings, self.run.kernel, self._shown[0], self.index) if self._shown else ""
+            _worked_value(self.settings, self.run.kernel, self._shown[0], self.index) if self._shown else ""
         )
         return testing(rule) + or_briefly(entry, "", 3) + self.test_lines()
 
@@ -248,7 +245,7 @@ class KernelPresenter(Presenter[KernelWeights]):
 
     def statement(self) -> str:
         score = maths(f"g({self.symbols.x}) = {self._score_formula}")
-        html = quiet(kernel_formula(self.settings)) + quiet(score) + super().statement()
+        html = quiet(_kernel_formula(self.settings)) + quiet(score) + super().statement()
         if self.rule.is_on_floats:
             html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
         return html

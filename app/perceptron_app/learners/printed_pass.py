@@ -103,10 +103,8 @@ class PrintedPass:
 
     @cached_property
     def delta(self) -> float:
-        true, by_hand = (
-            float(self.trace.delta[0]),
-            (self.target - self.output) * self._rule.slope(self.output),
-        )
+        true = float(self.trace.delta[0])
+        by_hand = (self.target - self.output) * self._rule.slope(self.output)
         places = max(places_for_digits(true, 3), 5 if abs(true) < 1 else 0)
         return borne_out(true, by_hand, places, _LEAST_PLACES)
 

@@ -42,6 +42,10 @@ def signed(label: int, terms: str) -> str:
     return f"{'+1' if label > 0 else '−1'} × {terms}"
 
 
+def picture_name(index: int) -> str:
+    return of_points(tr("picture {number:,}", number=index + 1), index)
+
+
 def win_note(winner: Winner) -> str:
     return tr("wins the tie, as the first") if winner.is_tie else tr("wins")
 
@@ -151,11 +155,7 @@ class Working(Generic[W]):
     def subject(self) -> str:
         label = f"{self.symbols.label} = {self.notation.class_name(self.y)}"
         if self.run.samples.dataset.picture_side:
-            return (
-                small(self.of_point(tr("picture {number:,}", number=self.index + 1)) + ",")
-                + GAP
-                + maths(label)
-            )
+            return small(picture_name(self.index) + ",") + GAP + maths(label)
         return maths(f"{self.point_with_place},") + GAP + maths(label)
 
     def test(self, rule: str) -> str:
@@ -165,11 +165,10 @@ class Working(Generic[W]):
         return lines_of(map(self._test_line, self.worked.comparisons)) or self.score_line()
 
     def score_line(self) -> str:
+        worked = f"s = {self.score_terms()}"
         if self.is_testing:
-            return arithmetic(solved(f"s = {self.score_terms()}", "?", "negative"))
-        return arithmetic(
-            solved(f"s = {self.score_terms()}", self.digits.number(self.worked.point.score), "ink")
-        )
+            return arithmetic(solved(worked, "?", "negative"))
+        return arithmetic(solved(worked, self.digits.number(self.worked.point.score), "ink"))
 
     def _test_line(self, test: Comparison) -> str:
         terms = signed(test.label, f"({self.score_terms()})") if test.label else self.score_terms()

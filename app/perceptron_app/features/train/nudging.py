@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.base.numerals import exact
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document import point_edits
-from perceptron_engine.document.point_edits import points_of
+from perceptron_engine.document.point_edits import Which, points_of
 
 from .hidden.editor import UnitEditor
 
@@ -35,17 +36,21 @@ def _strides(bench: Workbench) -> list[Fraction]:
     return [exact(view.snap or float(f"1e{math.floor(math.log10(size / 20))}")) for size in sizes]
 
 
-def select_next(bench: Workbench, by: int) -> None:
+def point_in_row(row: int, training: Dataset) -> Which:
     """The test points come after the training points."""
-    training, which = len(bench.board.dataset), bench.selection
-    count = training + len(points_of(bench.board, is_test=True))
-    if not count:
-        return
-    if which is None:
-        row = 0 if by > 0 else count - 1
-    else:
-        row = (which.place + (training if which.is_test else 0) + by) % count
-    bench.select(row if row < training else row - training, is_test=row >= training)
+    return Which(row) if row < len(training) else Which(row - len(training), is_test=True)
+
+
+def selected_row(bench: Workbench) -> int | None:
+    which = bench.selection
+    return None if which is None else which.place + (len(bench.board.dataset) if which.is_test else 0)
+
+
+def select_next(bench: Workbench, by: int) -> None:
+    dataset, row = bench.board.dataset, selected_row(bench)
+    if count := len(dataset) + len(points_of(bench.board, is_test=True)):
+        first = 0 if by > 0 else count - 1
+        bench.select(*point_in_row(first if row is None else (row + by) % count, dataset))
 
 
 def add_at_centre(bench: Workbench) -> None:

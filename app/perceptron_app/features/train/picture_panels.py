@@ -12,22 +12,19 @@ from perceptron_app.views.panel import ViewPanel, panel_of
 from .pictures import PICTURES, offered_pictures, shown_pictures, shows_only_pixels
 
 
-def show_pictures(bench: Workbench, *pictures: str) -> None:
-    bench.look(pictures=pictures)
-
-
 def bring_plane(bench: Workbench) -> None:
     """For the tools that work only on the plane."""
     shown = shown_pictures(bench.board)
     if shows_only_pixels(bench.board):
-        show_pictures(bench, "plane")
+        bench.look(pictures=("plane",))
     elif "plane" not in shown:
-        show_pictures(bench, "plane", shown[0])
+        bench.look(pictures=("plane", shown[0]))
 
 
 def show_next_picture(bench: Workbench) -> None:
     offered = offered_pictures(bench.board)
-    show_pictures(bench, offered[(offered.index(shown_pictures(bench.board)[-1]) + 1) % len(offered)])
+    place = offered.index(shown_pictures(bench.board)[-1])
+    bench.look(pictures=(offered[(place + 1) % len(offered)],))
 
 
 def _unzoom(panel: QWidget) -> None:

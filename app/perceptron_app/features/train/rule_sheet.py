@@ -119,10 +119,10 @@ class RuleSheet(SetupPanel):
             return {"b0": Fraction(0)}
         if key == "fixed_bias":
             return board.settings.bias_fixed_at(value)
-        if key == "form" and value is not Form.DUAL and "alpha0" in declared(type(board.settings)):
-            return {"alpha0": (), "order": Order.CYCLIC} if value is Form.BATCH else {"alpha0": ()}
-        if (key, value) == ("form", Form.BATCH):
-            return {"order": Order.CYCLIC}
+        if key == "form":
+            has_alpha0 = "alpha0" in declared(type(board.settings))
+            changes: dict[str, Any] = {"alpha0": ()} if has_alpha0 and value is not Form.DUAL else {}
+            return changes | {"order": Order.CYCLIC} if value is Form.BATCH else changes
         if (key, value) == ("order", Order.LISTED) and not board.settings.listed:
             return {"listed": tuple(range(1, min(len(board.dataset), 12) + 1))}
         return {}

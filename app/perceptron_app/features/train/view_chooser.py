@@ -9,7 +9,6 @@ from perceptron_app.controls.basic import add_check, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.compare import add_comparing
-from perceptron_app.features.train.picture_panels import show_pictures
 from perceptron_app.features.train.pictures import (
     PICTURES,
     offered_pictures,
@@ -52,7 +51,7 @@ class ViewChooser(SetupPanel):
     def _add_pictures(self, menu: QMenu, choices: list[list[str]]) -> None:
         for pictures in choices:
             is_shown = pictures == shown_pictures(self.bench.board)
-            add_check(menu, _name(pictures), is_shown, partial(show_pictures, self.bench, *pictures))
+            add_check(menu, _name(pictures), is_shown, partial(self.bench.look, pictures=tuple(pictures)))
 
     def refresh(self) -> None:
         shown = shown_pictures(self.bench.board)

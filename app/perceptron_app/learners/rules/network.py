@@ -7,7 +7,7 @@ from functools import cached_property
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.learners.presenter import Presenter, Room
 from perceptron_app.learners.printed_pass import BIAS_PLACE, MOST_TERMS, PrintedPass, printed_rate, row_of
-from perceptron_app.learners.working import GAP, correcting
+from perceptron_app.learners.working import GAP, correcting, picture_name
 from perceptron_app.text.decimals import AS_ROUNDED, printed_unit
 from perceptron_app.text.equation import Sum, classifier, weights_text
 from perceptron_app.text.markup import (
@@ -120,7 +120,7 @@ class _NetworkWorking:
 
     def _points(self) -> str:
         if self._run.samples.dataset.picture_side:
-            point = small(self._of_point(tr("picture {number:,}", number=self._point + 1)))
+            point = small(picture_name(self._point))
         else:
             inputs = self._pass.inputs(self._unit)
             mark = "" if _is_exact(inputs[:MOST_TERMS], self._pass.x[:MOST_TERMS].tolist()) else "≈"
@@ -136,10 +136,8 @@ class _NetworkWorking:
         printed, terms, note = self._pass, "", ""
         inputs, followed = printed.inputs(unit), printed.followed(unit)
         for place in followed:
-            weight, factor = (
-                (_plus if terms else _number)(printed.weight(unit, place)),
-                _factor(inputs[place]),
-            )
+            weight = (_plus if terms else _number)(printed.weight(unit, place))
+            factor = _factor(inputs[place])
             terms += f"{_of_weight(weight, unit, place)}×{factor if unit is None else self._of_point(factor)}"
         if count := len(inputs) - len(followed):
             terms, share = terms + _plus(printed.rest(unit)), maths(_number(printed.rest(unit)))

@@ -14,7 +14,7 @@ from perceptron_app.state.computations import books_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.runs.notation import Notation, book_of, following
+from perceptron_engine.runs.notation import Notation, following
 from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.settings import BOOK_NAMES, Book
 
@@ -97,5 +97,4 @@ class BookSelector(SetupPanel):
         drop_down(books, self, QSize(width, px(214)))
 
     def refresh(self) -> None:
-        book = book_of(self.bench.board.settings)
-        self.button.set_caption(tr(BOOK_NAMES[book]) if book else tr("mixed"))
+        self.button.set_caption(presenter_of(self.bench.board.settings).variant())

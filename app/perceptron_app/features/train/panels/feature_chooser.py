@@ -5,6 +5,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import FeatureMap, Lift
+from perceptron_engine.runs.run import Learner
 from perceptron_engine.teaching.by_hand import first_units, flattened
 
 
@@ -25,12 +26,15 @@ class FeatureChooser(Chooser):
         bench.setup_changed.connect(self._refresh)
         self._refresh()
 
+    def _settings_with(self, lift: Lift) -> Learner:
+        board = self._bench.board
+        units = flattened(first_units(board.dataset, self._bench.plane.axes)) if lift is Lift.HIDDEN else ()
+        FeatureMap(board.dataset.features, lift, units).require_usable(len(board.dataset))
+        return board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())
+
     def _objection(self, lift: Lift) -> str:
-        dataset = self._bench.board.dataset
         try:
-            units = flattened(first_units(dataset, self._bench.plane.axes)) if lift is Lift.HIDDEN else ()
-            FeatureMap(dataset.features, lift, units).require_usable(len(dataset))
-            self._bench.board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())  # It may refuse.
+            self._settings_with(lift)
         except Refusal as refusal:
             return explain(refusal)
         return ""
@@ -39,15 +43,12 @@ class FeatureChooser(Chooser):
         board = self._bench.board
         if lift is board.settings.lift:
             return
+        settings, features = self._settings_with(lift), board.dataset.features
         if lift is Lift.HIDDEN:
-            units = flattened(first_units(board.dataset, self._bench.plane.axes))
-            settings = board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())
             view = board.view.but(pictures=("plane", "hidden-space"))
             self._bench.edit_board(board.with_settings(settings).but(view=view))
             return
         rows = [] if board.settings.hidden else board.settings.w0_rows(board.dataset)
-        features = board.dataset.features
-        settings = board.settings.but(lift=lift, hidden=(), hidden_seed=None, w0=())
         settings = settings.with_w0_rows([row[:features] for row in rows], features)
         self._bench.edit_board(board.with_settings(settings))
 

@@ -45,19 +45,16 @@ def _lacks_equation(frame: AnyFrame) -> bool:
     return not presenter_of(frame.settings).equation(frame.weights, frame.samples)
 
 
-def _has_both_classes(board: Board) -> bool:
-    return len(board.dataset) > 0 and not board.dataset.is_of_one_class
-
-
 def why_fixed(bench: Workbench, layer: Layer) -> str:
     """Why this layer cannot be turned on or off now, if it cannot."""
     board = bench.board
     if layer in (Layer.HULLS, Layer.PROOF) and board.dataset.has_several_classes:
         return tr("needs two classes")
-    if layer is Layer.PROOF and layer not in board.view.layers and not _has_both_classes(board):
-        return tr("needs two classes")
-    if layer is Layer.PROOF and layer not in board.view.layers and board.settings.fixed_bias:
-        return tr("not with a fixed bias")
+    if layer is Layer.PROOF and layer not in board.view.layers:
+        if not len(board.dataset) or board.dataset.is_of_one_class:
+            return tr("needs two classes")
+        if board.settings.fixed_bias:
+            return tr("not with a fixed bias")
     if layer in board.implied_layers:
         return tr("the Proofs tab shows it")
     if layer is Layer.PREVIOUS and (reason := presenter_of(board.settings).why_no_previous_boundary()):

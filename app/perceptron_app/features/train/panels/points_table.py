@@ -15,6 +15,7 @@ from perceptron_app.controls.basic import FoldingRow, button, column, label, row
 from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.features.train.nudging import point_in_row, selected_row
 from perceptron_app.features.train.table_menu import NamesDialog, TableMenu
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import explain, tr
@@ -100,11 +101,6 @@ def _with_coordinates(board: Board, which: Which, feature: int, text: str) -> Bo
     return board if number is None else point_edits.reclassed(board, which, number)
 
 
-def _point_in_row(row: int, training: Dataset) -> Which:
-    """The test points come after the training points."""
-    return Which(row) if row < len(training) else Which(row - len(training), is_test=True)
-
-
 class _PointsView(QTableView):
     """A double-click on a class flips it, as on the canvas. A key still starts typing there."""
 
@@ -116,7 +112,7 @@ class _PointsView(QTableView):
     def _spots(self) -> Iterator[Spot]:
         """The selected row has its own colour."""
         for number in tables.sections_in_view(self):
-            which = _point_in_row(number, self._bench.board.dataset)
+            which = point_in_row(number, self._bench.board.dataset)
             target = Target((which.place,), which.is_test)
             yield box_spot(tables.row_area(self, number), target, 0, is_shown=which != self._bench.selection)
 
@@ -128,7 +124,7 @@ class _PointsView(QTableView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         if index.isValid() and index.column() > self._bench.board.dataset.features:
-            editing.flip(self._bench, _point_in_row(index.row(), self._bench.board.dataset))
+            editing.flip(self._bench, point_in_row(index.row(), self._bench.board.dataset))
         else:
             super().mouseDoubleClickEvent(event)
 
@@ -177,7 +173,7 @@ class PointsModel(QAbstractTableModel):
         return shortened(names[section - 1], 60) if names else self.notation.coordinate(section - 1)
 
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
-        which, feature = _point_in_row(index.row(), self.dataset), index.column() - 1
+        which, feature = point_in_row(index.row(), self.dataset), index.column() - 1
         points = self.test if which.is_test and self.test else self.dataset
         is_class = feature == points.features
         if role in (tables.DISPLAY, tables.EDIT):
@@ -200,11 +196,8 @@ class PointsModel(QAbstractTableModel):
         return f"{class_name(points, number)} {(HOLLOW_SHAPES if which.is_test else SHAPES)[number]}"
 
     def setData(self, index: tables.Index, value: Any, role: int = tables.EDIT) -> bool:
-        which, feature, board = (
-            _point_in_row(index.row(), self.dataset),
-            index.column() - 1,
-            self._bench.board,
-        )
+        which, feature = point_in_row(index.row(), self.dataset), index.column() - 1
+        board = self._bench.board
         try:
             if feature < board.dataset.features:
                 board = _with_coordinates(board, which, feature, value)
@@ -262,10 +255,8 @@ class PointsPanel(SetupPanel):
         NamesDialog(self.bench, self._feature_in(column), self.window()).open()
 
     def _example(self) -> str:
-        coordinates = ["4", "3", "0", "2"][: self.model.dataset.features]
-        if self.model.dataset.features > len(coordinates):
-            coordinates.append("…")
         dataset = self.model.dataset
+        coordinates = ["4", "3", "0", "2", "…"][: dataset.features]
         return ", ".join([*coordinates, class_name(dataset, 0) if dataset.has_several_classes else "+1"])
 
     def complain(self, message: str) -> None:
@@ -273,7 +264,7 @@ class PointsPanel(SetupPanel):
         self.message.setVisible(bool(message))
 
     def _select(self, index: QModelIndex) -> None:
-        which = _point_in_row(index.row(), self.model.dataset)
+        which = point_in_row(index.row(), self.model.dataset)
         if index.isValid() and which != self.bench.selection:
             self.bench.select(*which)
 
@@ -300,10 +291,8 @@ class PointsPanel(SetupPanel):
             QTimer.singleShot(_CANVAS_MS, self, partial(self.table.setUpdatesEnabled, True))
 
     def refresh(self) -> None:
-        dataset, test, selected = self.model.dataset, self.model.test, None
+        dataset, test, selected = self.model.dataset, self.model.test, selected_row(self.bench)
         self.model.follow()
-        if which := self.bench.selection:
-            selected = which.place + (len(self.model.dataset) if which.is_test else 0)
         if dataset is not self.model.dataset or test is not self.model.test:
             self._fit_columns()
             self._repaint_table()

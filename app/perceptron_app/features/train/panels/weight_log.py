@@ -81,7 +81,6 @@ class LogModel(QAbstractTableModel):
         """By row: its cells, and the keys of those that only repeat earlier weights."""
         self.maths_font = QFont(style.font(17, serif=True))  # A copy, since the style's own is shared.
         self.maths_font.setItalic(True)
-        self.bold_font = style.font(bold=True)
 
     def follow(self, frame: AnyFrame | None, hides_future: bool, is_asking: bool, is_dragged: bool) -> None:
         """Practice asks for the dual form's w at the end, so until then the log has none."""
@@ -276,10 +275,8 @@ class WeightLogPanel(Panel):
         super().__init__(bench)
         self.model = LogModel(self.look)
         self.model.setParent(self)
-        view, self._header = (
-            _LogView(self.model, self.look, Spotlight.of(bench)),
-            tables.MarkupHeader(self.look, self.model.header_markup),
-        )
+        view = _LogView(self.model, self.look, Spotlight.of(bench))
+        self._header = tables.MarkupHeader(self.look, self.model.header_markup)
         view.setHorizontalHeader(self._header)
         self.table = tables.table_view(self.model, self.look, tr("Weight log"), view)
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
@@ -291,10 +288,8 @@ class WeightLogPanel(Panel):
         self._measured = range(0)
         """The rows that were in view when the widths were last fitted."""
         self._row_height = self.look.px(_ROW_HEIGHT)
-        self._metrics, self._maths_metrics = (
-            QFontMetrics(self.model.bold_font),
-            QFontMetrics(self.model.maths_font),
-        )
+        self._metrics = QFontMetrics(self.look.font(bold=True))
+        self._maths_metrics = QFontMetrics(self.model.maths_font)
         self.table.verticalScrollBar().actionTriggered.connect(self._refit_soon)
 
     def _refit_soon(self) -> None:
@@ -305,19 +300,13 @@ class WeightLogPanel(Panel):
             self.bench.playback.to_visit(self.model.log.run.place(Unit.UPDATE, index.row()))
 
     def inputs(self) -> object:
-        frame = self.bench.frame
-        return (
-            frame and (frame.run, frame.updates),
-            self.bench.playback.hides_future,
-            self.bench.board.is_asking,
-        )
+        bench, frame = self.bench, self.bench.frame
+        return frame and (frame.run, frame.updates), bench.playback.hides_future, bench.board.is_asking
 
     def refresh(self) -> None:
-        model, log = self.model, self.model.log
-        is_dragged = self.bench.tempo.haste is Haste.DRAG
-        model.follow(
-            self.bench.frame, self.bench.playback.hides_future, self.bench.board.is_asking, is_dragged
-        )
+        bench, model, log = self.bench, self.model, self.model.log
+        is_dragged = bench.tempo.haste is Haste.DRAG
+        model.follow(bench.frame, bench.playback.hides_future, bench.board.is_asking, is_dragged)
         self.table.viewport().update()
         if model.log:
             self._show_current_row()

@@ -195,11 +195,8 @@ class ConfusionTable:
         rows = self.confusion.counts[:, : self.columns].tolist()
         for true, counts in enumerate(rows):
             for said, count in enumerate(counts):
-                box, is_right, fill = (
-                    first.translated(said * grid.width, true * grid.height),
-                    true == said,
-                    empty,
-                )
+                box = first.translated(said * grid.width, true * grid.height)
+                is_right, fill = true == said, empty
                 if count:
                     colour = colours.proof if is_right else colours.negative
                     fill = colours.wash(colour, 0.1 + 0.3 * (count / sum(counts)) ** 0.6)

@@ -14,6 +14,7 @@ from perceptron_app.controls.form import FieldReason
 from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.features.train.emphasis import point_under_test
 from perceptron_app.features.train.words.alpha import alpha_entry, matrix_card, rebuilt_weights
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
@@ -49,7 +50,7 @@ class GramModel(QAbstractTableModel):
     def __init__(self, style: Style) -> None:
         super().__init__()
         self.frame: AnyFrame | None = None
-        self.active = -1
+        self.active: int | None = None
         self._entries: dict[tuple[int, int], str] = {}
         self._lit, self.maths = style.colour("backdrop"), style.font(17, serif=True)
 
@@ -59,9 +60,7 @@ class GramModel(QAbstractTableModel):
             self.beginResetModel()
             self._entries = {}
         self.frame = frame
-        self.active = (
-            int(frame.step.points[0]) if frame and frame.step and len(frame.step.points) == 1 else -1
-        )
+        self.active = point_under_test(frame) if frame else None
         if is_new:
             self.endResetModel()
 
@@ -224,11 +223,11 @@ class DualPanel(ViewPanel):
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self.table.verticalHeader().sectionDoubleClicked.connect(self.field.select_entry)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        heading, self.words = (FlowingText(self.look, name) for name in (tr("Gram matrix"), tr("Weights")))
-        self._heading = heading
+        self._heading = FlowingText(self.look, tr("Gram matrix"))
+        self.words = FlowingText(self.look, tr("Weights"))
         self.words.answer_pointing(Spotlight.of(bench), self._rebuilt)
         typing = (self.reason, self._typing, self.message)
-        self.setLayout(column(heading, (self.table, 1), self.words, *typing, margin=4, gap=2))
+        self.setLayout(column(self._heading, (self.table, 1), self.words, *typing, margin=4, gap=2))
         self._complain("")
 
     def _complain(self, message: str) -> None:
@@ -245,11 +244,10 @@ class DualPanel(ViewPanel):
             self.model.follow(frame)
             self._complain("")
             self.field.show_alpha(frame.alpha if frame else None)
-            self._heading.show_html(quiet(presenter_of(frame.settings).matrix.heading) if frame else "")
+            matrix = presenter_of(frame.settings).matrix if frame else None
+            self._heading.show_html(quiet(matrix.heading) if matrix else "")
             self.words.show_html(self._rebuilt())
-            self.table.setAccessibleName(
-                presenter_of(frame.settings).matrix.name if frame else tr("Gram matrix")
-            )
+            self.table.setAccessibleName(matrix.name if matrix else tr("Gram matrix"))
             self._fit_table()
 
     def _refresh_controls(self) -> None:
@@ -295,11 +293,11 @@ class DualPanel(ViewPanel):
             width = max(self.look.px(46), widest + self.look.px(16))
         if header.defaultSectionSize() != width:  # Setting it visits every column.
             header.setDefaultSectionSize(width)
-        rows = [*corner, count - 1, max(0, model.active)] if count else []
+        rows = [*corner, count - 1, model.active or 0] if count else []
         widest = max(map(self.table.names.width_of, rows), default=0)
         spare = 12 if count <= len(corner) else 36  # For rows that were not measured.
         self.table.verticalHeader().setFixedWidth(widest + self.look.px(spare))
-        if model.active >= 0:
+        if model.active is not None:
             self.table.scrollTo(model.index(model.active, max(0, self.table.columnAt(1))))
         self.table.viewport().update()
         self.table.verticalHeader().viewport().update()

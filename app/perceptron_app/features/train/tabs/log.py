@@ -116,7 +116,10 @@ def _vote(vote: PointVote) -> str:
     return paragraph(f'<span class="aside">{heading}</span> {worked} ⇒ {outcome}', "tight")
 
 
-def _workings_text(workings: Workings, vote: PointVote | None) -> str:
+def _workings(results: Results, selection: Which | None) -> str:
+    if not (workings := shown_workings(results)):
+        return ""
+    vote = shown_point_vote(results, workings, selection)
     if not workings.visits:
         return quiet(tr("The weights after each visit will count once. The start does not count."))
     html = ""
@@ -127,11 +130,6 @@ def _workings_text(workings: Workings, vote: PointVote | None) -> str:
     if workings.average is not None:
         html += _average(workings)
     return html
-
-
-def _workings(results: Results, selection: Which | None) -> str:
-    workings = shown_workings(results)
-    return _workings_text(workings, shown_point_vote(results, workings, selection)) if workings else ""
 
 
 def _content(results: Results, display: Display) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_app.features.train.emphasis import rows_around_test
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.results import Results
@@ -11,22 +12,18 @@ from perceptron_app.views.exhibits import Card, Display, Row
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable_vector
 
-_MOST_ROWS = 6
-
 
 def _points(results: Results, display: Display) -> list[Row]:
-    """As many rows as fit, starting as early as still includes the point under test."""
     frame = results.frame
     if frame is None:
         return []
     presenter, samples = presenter_of(frame.settings), frame.samples
-    notation = presenter.notation
-    tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else 0
+    notation, points = presenter.notation, rows_around_test(frame)
     rows = [[tr("point"), maths(notation.symbols.x), tr("Class")]]
-    for index in range(len(samples))[max(0, tested + 1 - _MOST_ROWS) :][:_MOST_ROWS]:
+    for index in points:
         place = readable_vector(samples.dataset.row(index), 6, 4)
         rows.append([maths(notation.point(index)), place, presenter.class_of(samples, index)])
-    more = quiet("…") if len(samples) > _MOST_ROWS else ""
+    more = quiet("…") if len(samples) > len(points) else ""
     return [Row([Card(tr("Points"), table(rows) + more, is_table=True)])]
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from perceptron_app.features.train.emphasis import point_under_test, rows_around_test
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import upright
@@ -23,7 +24,6 @@ from perceptron_engine.frame import AnyFrame, Frame, has_line
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.notation import Notation, subscript
 
-_MOST_ROWS = 6
 _FEW_POINTS = 8
 """With no more points than this, a sum is written in full."""
 
@@ -35,9 +35,7 @@ def alpha_entry(alpha: Alpha, index: int) -> str:
 def matrix_card(frame: AnyFrame) -> str:
     """The part of the matrix around the point under test, whose row is bold."""
     presenter, count = presenter_of(frame.settings), len(frame.samples)
-    tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else -1
-    first = max(0, tested + 1 - _MOST_ROWS)
-    points = range(first, min(count, first + _MOST_ROWS))
+    tested, points = point_under_test(frame), rows_around_test(frame)
 
     def entry(i: int, j: int) -> str:
         text = presenter.matrix.entry(frame.run, i, j)
@@ -65,7 +63,7 @@ def rebuilt_weights(frame: AnyFrame) -> str:
     return _b_line(frame, b, terms, rest) + _score_line(frame, b, terms, rest)
 
 
-def _leading(terms: str) -> str:
+def as_start_of_sum(terms: str) -> str:
     """Terms that each have their sign in front, as the start of a sum."""
     return "−" + terms.removeprefix(" − ") if terms.startswith(" − ") else terms.removeprefix(" + ")
 
@@ -87,7 +85,8 @@ def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
     if any(frame.settings.w0):
         formula, worked = f"w(0) + {formula}", vector(frame.run.start.w, 3) + worked
     return _line(
-        [symbols.w, formula, _leading(worked)], of_weights(vector(frame.weights.w, 3), is_augmented=False)
+        [symbols.w, formula, as_start_of_sum(worked)],
+        of_weights(vector(frame.weights.w, 3), is_augmented=False),
     )
 
 
@@ -101,7 +100,7 @@ def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str)
         formula, worked = f"{name}(0) + {formula}", number(settings.b0) + worked
     elif len(terms) == 1:
         worked = ""
-    return _line([name, formula, _leading(worked)], of_weight(number(b), BIAS))
+    return _line([name, formula, as_start_of_sum(worked)], of_weight(number(b), BIAS))
 
 
 def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str) -> str:
@@ -112,7 +111,7 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
         worked += ROUNDED.times(signed)
         worked += f"K({of_points(notation.point(i), i)},\N{NO-BREAK SPACE}{x})"
     worked += rest + (plus(b) if b else "")
-    html = maths(f"g({x}) = {_leading(worked) or 0}")
+    html = maths(f"g({x}) = {as_start_of_sum(worked) or 0}")
     if terms and (total := presenter.matrix.multiplied_out(frame.weights, frame.samples)):
         html += upright(f" {total.equals}\N{NO-BREAK SPACE}") + f'<b class="weights">{total.html}</b>'
     return paragraph(html, "working")

@@ -115,13 +115,12 @@ def _result(frame: AnyFrame, board: Board, verdict: Verdict | None) -> str:
     presenter, parts = presenter_of(frame.settings), (frame.weights, frame.samples)
     head, rest = _ending(frame.run, verdict, is_stretched=board.view.stretch != 1)
     html = title(head) + paragraph(rest)
-    weights = ""
+    answer = paragraph(presenter.answer(*parts), "arithmetic") if has_answer(frame) else ""
+    is_alone, weights = tells_only_the_result(frame), ""
     # A correction writes them out itself.
-    if frame.step and not (frame.step.update or presenter.test_shows_weights):
+    if is_alone or (frame.step and not (frame.step.update or presenter.test_shows_weights)):
         weights = paragraph(presenter.weights_text(*parts), "arithmetic")
-    if not has_answer(frame):
-        return html + weights
-    return html + or_briefly(weights, "", 3) + paragraph(presenter.answer(*parts), "arithmetic")
+    return html + (or_briefly(weights, "", 3) if answer and not is_alone else weights) + answer
 
 
 def _last_heading(name: str, step: Step[Any]) -> str:
@@ -139,19 +138,12 @@ def tells_only_the_result(frame: AnyFrame) -> bool:
     return has_news and presenter_of(frame.settings).step_fills_the_card
 
 
-def _result_alone(frame: AnyFrame) -> str:
-    presenter, parts = presenter_of(frame.settings), (frame.weights, frame.samples)
-    head, rest = _ending(frame.run)
-    html = title(head) + paragraph(rest) + paragraph(presenter.weights_text(*parts), "arithmetic")
-    return html + (paragraph(presenter.answer(*parts), "arithmetic") if has_answer(frame) else "")
-
-
 def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
     if tells_only_the_result(frame):
-        return _result_alone(frame)
+        return _result(frame, board, verdict)
     presenter = presenter_of(frame.settings)
     if step.update and not frame.is_testing:
         name = tr("Update {number:,}", number=step.update)

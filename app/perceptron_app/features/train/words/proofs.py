@@ -36,6 +36,8 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Learner, Stop
 from perceptron_engine.runs.settings import Book
 
+from .alpha import as_start_of_sum
+
 _MOST_ROWS, _MOST_TERMS = 12, 5
 _LONG_DENOMINATOR = 1000
 
@@ -59,9 +61,7 @@ def _score_at(x: Sequence[Fraction], notation: Notation) -> str:
         text += " + …"
     if notation.settings.bias:
         text += f" + {notation.symbols.b}"
-    if text.startswith(" − "):
-        return "−" + text.removeprefix(" − ")
-    return text.removeprefix(" + ") or "0"
+    return as_start_of_sum(text) or "0"
 
 
 def _bracketed_if_fraction(text: str) -> str:
@@ -89,14 +89,8 @@ def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> 
             point = f" {notation.seen(index)}"
             if len(x) <= 2:
                 point += f" = {vector(x)}"
-            name += maths(point)
-            rows.append(
-                [
-                    name,
-                    maths(f"{_score_at(x, notation)} {'>' if y > 0 else '<'} 0"),
-                    large(maths(_fraction_text(weight))),
-                ]
-            )
+            condition = f"{_score_at(x, notation)} {'>' if y > 0 else '<'} 0"
+            rows.append([name + maths(point), maths(condition), large(maths(_fraction_text(weight)))])
         if len(mix) > _MOST_ROWS // 2:
             rows.append([tr("and {count} more", count=len(mix) - _MOST_ROWS // 2), "", ""])
     score = _score_at(verdict.point, notation)
@@ -184,9 +178,7 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[str]) 
     return html
 
 
-def verdict_text(
-    verdict: Verdict, notation: Notation, run: AnyRun | None, pictures: Sequence[str] = ("plane",)
-) -> str:
+def verdict_text(verdict: Verdict, notation: Notation, run: AnyRun | None, pictures: Sequence[str]) -> str:
     """It points only to marks that the `pictures` hold."""
     if isinstance(verdict, Separable):
         return _separator(verdict, notation, pictures)
