@@ -21,13 +21,14 @@ from perceptron_app.text.markup import (
 )
 from perceptron_app.text.targets import BIAS, of_weight
 from perceptron_engine.data.samples import Samples
+from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Winner
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.units import Units
 
 from .presenter import Presenter
-from .working import GAIN, GAP, Working, correcting, signed, testing, win_note
+from .working import GAIN, GAP, Working, correcting, picture_name, signed, testing, win_note
 
 _MOST_CLASSES, _MOST_FEATURES = 4, 5
 """Up to these sizes, every class's arithmetic is written out."""
@@ -107,10 +108,7 @@ class ClassesWorking(Working[Units]):
         return [large(label), _worked(*pieces)]
 
     def subject(self) -> str:
-        if self.is_picture:
-            point = small(self.of_point(tr("picture {number:,}", number=self.index + 1)))
-        else:
-            point = maths(self.point_with_place)
+        point = small(picture_name(self.index)) if self.is_picture else maths(self.point_with_place)
         return f"{point},{GAP}{maths(f'{self.symbols.label} = ')}{self.label(self.own)}"
 
     def test(self, rule: str) -> str:
@@ -244,6 +242,8 @@ class ClassesWorking(Working[Units]):
 
 class ClassesPresenter(Presenter[Units]):
     working_kind = ClassesWorking
+    has_few_weights = False
+    test_shows_weights = True
 
     def _for_each_class(self, formula: str) -> str:
         """The label and the output, where each unit has its own."""
@@ -305,3 +305,13 @@ class ClassesPresenter(Presenter[Units]):
             label = class_label(samples.dataset, each, _NAME_LETTERS)
             sums += f"<br>{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}"
         return rule + or_briefly(sums, "", 2)
+
+    def class_of(self, samples: Samples, index: int) -> str:
+        return class_label(samples.dataset, int(samples.dataset.classes[index]))
+
+    def layer_names(self) -> dict[Layer, str]:
+        return {
+            Layer.SHADING: tr("Shaded regions"),
+            Layer.EQUATION: tr("Each class’s own line"),
+            Layer.PREVIOUS: tr("The borders before"),
+        }
