@@ -1,12 +1,13 @@
 """Shows a `Figure` in a pyqtgraph view, which pans and zooms it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
+    QGuiApplication,
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
@@ -26,14 +27,63 @@ from .figure import Figure
 from .figure_cache import FigureCache
 from .paint_errors import reporting_errors
 from .plotter import Plotter
-from .scrolling import Motion, Scrolling, pinch_motion
 from .viewport import Viewport
+
+_NOTCH, _ZOOM_PER_NOTCH, _PIXELS_PER_NOTCH = 120, 1.2, 60
+_FINEST_WHEEL = 15
+"""A high-resolution wheel turns by eighths of a notch."""
+_PAUSE_MS = 400
+_WITH_PHASES = ("cocoa", "wayland")
+"""On these platforms, whatever comes without a phase is a wheel."""
 
 pg.setConfigOption("mouseRateLimit", 0)  # Dropping moves would leave a pan short of the mouse.
 
 # Narrower than this, floats could not tell one pixel from the next.
 _NARROWEST, _NARROWEST_RELATIVE = 1e-101, 1e-11
 _WIDEST = 1e53
+
+
+class Motion(NamedTuple):
+    shift: QPointF
+    """How far the picture follows the fingers, in pixels."""
+    zoom: float
+    """Above 1 magnifies."""
+
+
+def _pinch_motion(event: QNativeGestureEvent) -> Motion:
+    kind = event.gestureType()
+    shift = event.delta() if kind is Qt.NativeGestureType.PanNativeGesture else QPointF()
+    return Motion(shift, 1 + event.value() if kind is Qt.NativeGestureType.ZoomNativeGesture else 1)
+
+
+class Scrolling:
+    """Tells two fingers on a trackpad, which pan, from a wheel or a pinch, which zoom.
+
+    Windows and X11 send fingers as a wheel that turns by odd amounts, and Windows a pinch with Ctrl.
+    """
+
+    def __init__(self) -> None:
+        self._fingers_at: int | None = None
+
+    def motion(self, event: QWheelEvent) -> Motion:
+        turned = event.angleDelta()
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier or not self._is_fingers(event):
+            return Motion(QPointF(), _ZOOM_PER_NOTCH ** (turned.y() / _NOTCH))
+        if event.phase() is Qt.ScrollPhase.NoScrollPhase or event.pixelDelta().isNull():
+            return Motion(QPointF(turned) * (_PIXELS_PER_NOTCH / _NOTCH), 1)
+        return Motion(QPointF(event.pixelDelta()), 1)
+
+    def _is_fingers(self, event: QWheelEvent) -> bool:
+        turned, now = event.angleDelta(), event.timestamp()
+        if event.phase() is not Qt.ScrollPhase.NoScrollPhase:
+            return True
+        if QGuiApplication.platformName().startswith(_WITH_PHASES):
+            return bool(turned.x())
+        # Fingers may move by a wheel's amount by chance, so a stroke stays one until it pauses.
+        goes_on = self._fingers_at is not None and 0 <= now - self._fingers_at < _PAUSE_MS
+        is_fingers = goes_on or bool(turned.x() or turned.y() % _FINEST_WHEEL)
+        self._fingers_at = now if is_fingers else None
+        return is_fingers
 
 
 class PlaneBox(pg.ViewBox):  # type: ignore[misc]
@@ -192,7 +242,7 @@ class FigureView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
-            self._follow(pinch_motion(event), self.mapFromGlobal(event.globalPosition()))
+            self._follow(_pinch_motion(event), self.mapFromGlobal(event.globalPosition()))
             event.accept()
             return True
         return super().event(event)

@@ -7,9 +7,9 @@ from perceptron_app.theme import LIGHT
 
 from .formulas import EM, Fault, Formula, formula
 from .latex.boxes import FORMULA_SCALE
-from .latex.colours import colour_named
 from .latex.commands import mathml_of
 from .latex.mathml import for_screen_readers
+from .latex.vocabulary import colour_named
 from .markup import shortened
 
 _UNSEEN = "position:absolute;inset:0;overflow:hidden;opacity:0"

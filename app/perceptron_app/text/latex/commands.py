@@ -9,7 +9,7 @@ from . import faults, vocabulary
 from .environments import environment, stacked_lines, whole_formula
 from .mathml import fenced, leaf, node, space
 from .reading import Command, Face, Reader
-from .symbols import symbol_of
+from .vocabulary import symbol_of
 
 _TEXT = Face("normal", is_text=True)
 

@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 from . import shapes
 from .boxes import Box, Style, in_a_row, joined, letter, on_axis, stretched, trimmed
-from .tables import Tracks, table
 
 _ORDER = ("ord", "op", "bin", "rel", "open", "close", "punct", "inner")
 _ROOM = {
@@ -104,13 +103,13 @@ def _base(base: Element, labels: list[Box], style: Style) -> Box:
 
 
 def _table(element: Element, style: Style) -> Box:
-    def tracks(name: str) -> Tracks:
+    def tracks(name: str) -> shapes.Tracks:
         gaps = [float(gap) for gap in element.attrib[f"{name}spacing"].split()]
-        return Tracks(gaps, element.get(f"{name}rules", "").split(","))
+        return shapes.Tracks(gaps, element.get(f"{name}rules", "").split(","))
 
     cells = [[row(cell, style) for cell in each] for each in element]
     alignments = [_ALIGNMENTS[name] for name in element.attrib["columnalign"].split()]
-    return table(cells, alignments, tracks("column"), tracks("row"), style)
+    return shapes.table(cells, alignments, tracks("column"), tracks("row"), style)
 
 
 def _atoms(elements: Iterable[Element], style: Style) -> Iterator[tuple[Element, Style]]:

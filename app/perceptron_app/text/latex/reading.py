@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from . import faults
-from .colours import is_colour
+from .faults import Fault, LatexError
 from .mathml import fenced, leaf, node
-from .symbols import symbol_of, usual_symbols
-from .tokens import Tokens
-from .vocabulary import FACE_SWITCHES, STYLES
+from .vocabulary import FACE_SWITCHES, STYLES, UNITS, is_colour, symbol_of, usual_symbols
 
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.|", re.DOTALL)
+_BLANK = re.compile(r"(?:[\s\u200b]|(?<!\d)%[^\n]*\n)*")
+_LENGTH = rf"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*({'|'.join(UNITS)})\s*"
+_LONGEST = 50
 ROW_ENDS = ("\\\\", r"\cr", r"\newline")
 _ENDS = ("", "}", "&", "$", r"\)", r"\right", r"\end", *ROW_ENDS)
 _INFIXES = (r"\over", r"\atop", r"\choose")
@@ -22,6 +26,66 @@ _GRAMMAR += (r"\color", r"\tag", r"\label", r"\hline", r"\hdashline")
 _TYPOGRAPHY = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("`", "‘"), ("'", "’"))
 _INTEGRALS = "∫∬∭∮∯∰⨌"
 _DEEPEST = 30
+
+
+@lru_cache(maxsize=256)
+def _nearest(name: str, known: tuple[str, ...]) -> str:
+    """Comparing is slow, and a slip leaves the start or the end of a name as it was."""
+    alike = [each for each in known if each[1:2].lower() == name[1:2] or each[-2:] == name[-2:]]
+    by_lower_case = {each.lower(): each for each in sorted(alike or known[:30])}
+    return by_lower_case[get_close_matches(name, by_lower_case, 1, 0)[0]]
+
+
+class Tokens:
+    """A cursor in a formula's text."""
+
+    def __init__(self, latex: str) -> None:
+        self._latex, self._place = latex, 0
+
+    def error(self, template: str, name: str = "", nearest: str = "") -> LatexError:
+        return LatexError(Fault(template, name[:60], nearest, self._latex.count("\n", 0, self._place)))
+
+    def unknown(self, name: str, known: tuple[str, ...]) -> LatexError:
+        return self.error(faults.UNKNOWN, name, _nearest(name[:60].lower(), known))
+
+    def match(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+        """Passes what matches right at the cursor."""
+        found = re.compile(pattern).match(self._latex, self._place)
+        if found:
+            self._place = found.end()
+        return found
+
+    def peek(self) -> str:
+        """The next command or character after blanks and comments. It is empty at the end."""
+        self.match(_BLANK)
+        found = _TOKEN.match(self._latex, self._place)
+        assert found
+        return "\\ " if found[0][1:].isspace() else found[0]
+
+    def take(self) -> str:
+        token = self.peek()
+        self._place += len(token)
+        return token
+
+    def skip(self, token: str) -> bool:
+        return self.peek() == token and bool(self.take())
+
+    def name_after(self, command: str) -> str:
+        """What stands in braces and is no mathematics, such as a colour."""
+        found = self.match(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+        if not found:
+            raise self.error(faults.INCOMPLETE, command)
+        return found[1].strip()
+
+    def length(self, before: str = "", after: str = "") -> float | None:
+        """In ems, if one comes next between these patterns."""
+        found = self.match(before + _LENGTH + after)
+        if not found:
+            return None
+        ems = float(found[1]) * UNITS[found[2]]
+        if abs(ems) > _LONGEST:
+            raise self.error(faults.TOO_LARGE)
+        return ems
 
 
 class Face(NamedTuple):
