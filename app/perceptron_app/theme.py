@@ -215,7 +215,7 @@ def fitting_scale(size: float, width: int, height: int, is_presenting: bool) -> 
     return math.floor(20 * min(size * usual, most) + 1e-6) / 20
 
 
-def tinted(colour: str, opacity: float) -> QColor:
+def tinted(colour: str | QColor, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result

@@ -11,8 +11,8 @@ from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.features.train.pictures.plane import plane_figure
+from perceptron_app.plot import plotter
 from perceptron_app.plot.figure import FigureLayout
-from perceptron_app.plot.layers import labels
 from perceptron_app.plot.plotter import Device
 from perceptron_app.state.presets import preset
 from perceptron_app.views.exhibits import Display
@@ -53,7 +53,7 @@ def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
     small.bench.look(pictures=("plane", "3d"))
     small.pace("Go to the end")
     painted = []
-    monkeypatch.setattr(labels, "paint_document", lambda _, text, *rest: painted.append(text))
+    monkeypatch.setattr(plotter, "paint_document", lambda _, text, *rest: painted.append(text))
     figure = plane_figure(small.bench, Display(card=False))
     FigureLayout(figure, small.canvas.viewport, small.canvas.plot_style, Device(True, 1))
     equation = next(text for text in painted if "sign" in text.toPlainText())

@@ -1,6 +1,7 @@
 """Short ways to make the usual widgets and layouts."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt
@@ -35,24 +36,24 @@ _EDGE = 10
 """What a popup keeps clear at the edge of the window."""
 
 
-def put_class_icon(button: QPushButton, y: int, style: Style, size: float = 16) -> None:
+def _drawn_icon(draw: Callable[[QPainter, QPointF], None]) -> QIcon:
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_marker(painter, QPointF(32, 32), 29, y, Style(style.colours, 2.4 if size > 16 else 4))
-    button.setIcon(QIcon(pixmap))
+        draw(painter, QPointF(32, 32))
+    return QIcon(pixmap)
+
+
+def put_class_icon(button: QPushButton, y: int, style: Style, size: float) -> None:
+    button.setIcon(_drawn_icon(partial(draw_marker, radius=29, y=y, style=Style(style.colours, 2.4))))
     button.setIconSize(icon_size(style, size))
 
 
 def class_icon(number: int, style: Style, is_hollow: bool = False) -> QIcon:
     """A class number's shape, with no sign on it."""
-    pixmap = QPixmap(64, 64)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_shape(painter, QPointF(32, 32), 23, number, Style(style.colours, 3), is_hollow)
-    return QIcon(pixmap)
+    bold = Style(style.colours, 3)
+    return _drawn_icon(partial(draw_shape, radius=23, number=number, style=bold, is_hollow=is_hollow))
 
 
 def literal(text: str) -> str:

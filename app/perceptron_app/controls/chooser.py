@@ -34,16 +34,17 @@ class DropButton(QPushButton):
 
     is_never_cut = False
     """Whether it asks for room for its briefest caption."""
+    widest = ""
+    """A caption that it keeps room for, so that its neighbours hold still."""
 
-    def __init__(self, name: str, widest: str = "", kind: str = "") -> None:
-        """It keeps room for `widest`, so that its neighbours hold still."""
+    def __init__(self, name: str, kind: str = "") -> None:
         super().__init__()
         self.setObjectName(kind)
         self.setProperty("drops", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(False)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.name, self.widest, self._look = name, widest, theme.current()
+        self.name, self._look = name, theme.current()
         self._captions: tuple[str, ...] = ()
         self.set_caption(name)
 

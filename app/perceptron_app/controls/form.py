@@ -97,9 +97,7 @@ class RecordForm(QWidget):
         self._grid.setVerticalSpacing(theme.current().px(5))
         self._grid.setColumnStretch(1, 1)
 
-    def add_text(
-        self, key: str, caption: str, kind: Format, placeholder: str = "", wide: bool = False
-    ) -> None:
+    def add_text(self, key: str, caption: str, kind: Format, placeholder: str = "") -> None:
         field = QLineEdit(placeholderText=placeholder, maxLength=_MOST_TYPED + 1)
         field.setMinimumWidth(theme.current().px(44))
 
@@ -121,10 +119,7 @@ class RecordForm(QWidget):
 
         field.editingFinished.connect(commit)
         field.returnPressed.connect(finish)
-        if wide:
-            self.add_wide(label(caption, "quiet"))
-            field.setAccessibleName(caption)
-        self._add(key, "" if wide else caption, field, write)
+        self._add(key, caption, field, write)
 
     def add_choice(self, key: str, caption: str, options: Mapping[Any, str]) -> Chooser:
         chooser = Chooser(caption, options, partial(self._choose, key))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF
 from PySide6.QtGui import QMouseEvent, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
@@ -73,11 +73,3 @@ class Lights(QObject):
             self._has_mouse = False
             self.spotlight.point_at(None)
         return False
-
-
-def target_under(widget: QWidget | None, window_pixel: QPointF) -> Target | None:
-    """For the presenter's pointer, which keeps the mouse from the widgets."""
-    lights = widget and widget.findChild(Lights, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    if widget is None or not isinstance(lights, Lights):
-        return None
-    return lights.target_at(widget.mapFrom(widget.window(), window_pixel))

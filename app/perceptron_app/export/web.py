@@ -80,7 +80,7 @@ def web_file(
 def _theme_css() -> str:
     colours = asdict(LIGHT)
     variables = "".join(f"--{role}: {colour}; " for role, colour in colours.items())
-    for name, family in (("sans", SANS), ("serif", SERIF), ("mono", MONO)):
+    for family, name in _CLASSES.items():
         variables += f"--{name}: {css_families(family)}, sans-serif; "
     roles = "".join(f"b.{role} {{ color: var(--{role}); }}\n" for role in colours)
     return "".join(map(_font_face, FACES)) + f":root {{ {variables}}}\n{roles}"

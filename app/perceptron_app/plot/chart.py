@@ -128,7 +128,7 @@ def fill_of(series: Series, style: Style) -> QColor:
 
 def pen_of(series: Series, style: Style, width: float) -> QPen:
     if series.covered_by:
-        pale = tinted(style.colour(series.role).name(), 0.35)
+        pale = tinted(style.colour(series.role), 0.35)
         return style.pen(pale, width + _BROADER * min(series.covered_by, 2), series.dashes)
     return style.pen(series.role, width, series.dashes)
 
@@ -294,7 +294,7 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
         if series.kind is Kind.LINE and len(x) > 2 * self.boundingRect().width() and np.isfinite(y).all():
             x, low, y, high = by_column(x, y)
             spread = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
-            painter.fillPath(spread, tinted(self._style.colour(series.role).name(), 0.35))
+            painter.fillPath(spread, tinted(self._style.colour(series.role), 0.35))
         painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
         if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
             painter.setPen(self._style.pen(series.role, series.width))

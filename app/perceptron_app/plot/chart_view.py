@@ -115,8 +115,7 @@ class ChartView(QWidget):
             xs += [x - half, x + half]
             ys += [y] if series.kind is not Kind.MARK else []
         self._curves.show_series(drawn)
-        ranges = [_range(np.concatenate(values)) for values in (xs, ys)]
-        self._ranges = ranges
+        self._ranges = ranges = [_range(np.concatenate(values)) for values in (xs, ys)]
         ticks = [(x, readable(x)) for x in chart.ticks]
         self._axes["bottom"].setTicks([ticks] if ticks else None)
         all_y = np.concatenate(ys)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextCharFormat
 
-from perceptron_app.text.formulas import EM, Formula, as_text, formula
+from perceptron_app.text.formulas import EM, FORMULA_SCALE, Formula, as_text, formula
+from perceptron_app.text.markup import without_tags
 from perceptron_app.text.stacking import FRACTION, TALL
-from perceptron_app.text.typeset import FORMULA_SCALE
 from perceptron_app.theme import Palette
 from perceptron_app.typefaces import SERIF, font
 
@@ -20,7 +20,7 @@ from .typeset_page import paint_formula
 PLACE = "\N{OBJECT REPLACEMENT CHARACTER}"
 """Stands for an inset in the text that Qt lays out."""
 _FORMULA = r'<svg [^>]*class="formula"[^>]*aria-label="([^"]*)"[^>]*>.*?</svg>'
-_INSET, _TAG = re.compile(f"{FRACTION.pattern}|{TALL.pattern}|{_FORMULA}"), re.compile("<[^>]*>")
+_INSET = re.compile(f"{FRACTION.pattern}|{TALL.pattern}|{_FORMULA}")
 _PART_SIZE, _AXIS, _BAR, _GAP, _SIDE = 0.82, 0.28, 0.06, 0.13, 0.1
 """In units of the line's type size."""
 _DIGIT_HEIGHT, _LETTER_HEIGHT, _LETTER_DEPTH = 0.71, 0.8, 0.22
@@ -42,7 +42,7 @@ class _Part(NamedTuple):
 def _part(html: str, pixels: int, is_bold: bool) -> _Part:
     runs, width = [], 0.0
     for place, piece in enumerate(re.split("</?i>", html)):
-        if text := unescape(_TAG.sub("", piece)):
+        if text := without_tags(piece):
             runs.append((width, text, place % 2 == 1))
             width += QFontMetricsF(font(SERIF, pixels, is_bold, place % 2 == 1)).horizontalAdvance(text)
     if html.replace(".", "").isdecimal():
@@ -144,7 +144,7 @@ def inset_of(markup: re.Match[str], letters: QTextCharFormat, palette: Palette) 
     if bracket:
         return Tall(bracket, power, letters)
     if latex is None:
-        return Stacked(unescape(_TAG.sub("", markup[0])), over, under, letters)
+        return Stacked(without_tags(markup[0]), over, under, letters)
     outline = formula(unescape(latex))
     assert isinstance(outline, Formula)  # A bad formula's markup is plain text.
     scale = letters.font().pixelSize() * FORMULA_SCALE / EM

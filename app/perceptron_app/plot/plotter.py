@@ -5,21 +5,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import starmap
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar, cast
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from shiboken6 import Shiboken
 
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Floats
 
-from .batches import draw_lines
 from .obstacles import Obstacles
 from .recording import when_painting
 from .rich_text import Text, laid_out, paint_document
 from .viewport import Viewport
 
+T = TypeVar("T")
 DASH_DOT = Qt.PenStyle.DashDotLine
 NO_PEN = Qt.PenStyle.NoPen
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -123,6 +125,12 @@ class Plotter:
         self.painter.setBrush(_NO_BRUSH if fill is None else self.style.brush(fill))
         return self.painter
 
+    def shade(self, region: QPainterPath, colour: str) -> None:
+        """For a region whose edges a line will cover, so that they need not be smooth."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.use(NO_PEN, colour).drawPath(region)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
     def lines(self, segments: Sequence[QLineF], pen: QPen) -> None:
         when_painting(self.painter, _paint_lines, [QLineF(each) for each in segments], pen, self.is_raster)
 
@@ -146,11 +154,16 @@ class Plotter:
         width, height, gap = document.size().width(), document.size().height(), 4 * self.scale
         x = max(gap, min(centre.x() - width / 2, self.view.width - width - gap))
         y = max(0, min(centre.y() - height / 2, self.view.height - height))
+        box = QRectF(x, y, width, height)
+        self.write(document, box, colour, backed)
+        return box
+
+    def write(self, document: Text, box: QRectF, colour: str, backed: bool = False) -> None:
         if backed:
-            patch = QRectF(x - gap, y, width + 2 * gap, height)
-            self.use(NO_PEN, tinted(self.colours.paper, 0.85)).drawRoundedRect(patch, gap, gap)
-        paint_document(self.painter, document, QPointF(x, y), self.style.colour(colour).name())
-        return QRectF(x, y, width, height)
+            rim = 4 * self.scale
+            patch = box.adjusted(-rim, 0, rim, 0)
+            self.use(NO_PEN, tinted(self.colours.paper, 0.85)).drawRoundedRect(patch, rim, rim)
+        paint_document(self.painter, document, box.topLeft(), self.style.colour(colour).name())
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str | QColor, width: float = 3) -> None:
         x, y, tip_x, tip_y = tail.x(), tail.y(), tip.x(), tip.y()
@@ -183,3 +196,15 @@ def _paint_lines(painter: QPainter, segments: list[QLineF], pen: QPen, is_raster
     painter.setPen(pen)
     painter.setBrush(_NO_BRUSH)
     painter.drawLines(segments)
+
+
+def as_qt_array(kind: type[T], rows: Floats) -> T:
+    """Each row holds the fields of one, so none needs a Python object. It is valid while the array lives."""
+    return cast(T, Shiboken.wrapInstance(rows.ctypes.data, kind))
+
+
+def draw_lines(painter: QPainter, ends: Floats) -> None:
+    """From pairs of pixels, with the painter's pen, in one call."""
+    rows = np.ascontiguousarray(ends, np.float64).reshape(-1, 4)
+    if len(rows):
+        painter.drawLines(as_qt_array(QLineF, rows), len(rows))

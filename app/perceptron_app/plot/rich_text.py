@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache, partial
-from html import unescape
 
 from PySide6.QtCore import QPointF, QRectF, QUrl
 from PySide6.QtGui import (
@@ -17,7 +16,7 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
-from perceptron_app.text.markup import sizing_text, wordings
+from perceptron_app.text.markup import sizing_text, without_tags, wordings
 from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 
@@ -28,7 +27,7 @@ from .recording import when_painting
 
 _MIDDLE = 0.13
 """How far above the baseline Qt centres an image, as a share of the type size."""
-_BLOCK_END, _INLINE_TAG = re.compile("</(?:td|p)>|<br>"), re.compile("<[^>]*>")
+_BLOCK_END = re.compile("</(?:td|p)>|<br>")
 _SHRINKING = 0.92
 _AIRS = (0.7, 0.4)
 """The shares of the room between paragraphs that a text keeps, before its type shrinks."""
@@ -144,8 +143,6 @@ def _style_sheet(style: Style) -> str:
     .aside {{ color: {c.quiet}; }}
     hr {{ background-color: {c.border}; }}
     td {{ padding: {px(1)}px {px(4)}px; }}
-    table.ruled {{ border-collapse: collapse; border-color: {c.faint}; border-style: solid; }}
-    table.ruled td {{ padding: {px(4)}px; }}
     td.sum {{ font-size: {px(19)}px; padding: 0 {px(14)}px 0 0; white-space: nowrap; }}
     td.sign {{ font-size: {px(19)}px; padding: 0 {px(5)}px; white-space: nowrap; }}
     td.staged {{ padding: {px(6)}px 0 0 0; }}
@@ -186,7 +183,7 @@ def document_of(html: str, style: Style, width: float = -1, size: float = 15) ->
     document.setUndoRedoEnabled(False)
     document.setDocumentMargin(0)
     document.setDefaultFont(style.font(size))
-    document.setDefaultTextOption(wrapping(unescape(_INLINE_TAG.sub("", _BLOCK_END.sub(" ", html)))))
+    document.setDefaultTextOption(wrapping(without_tags(_BLOCK_END.sub(" ", html))))
     # Reading all the rules would take longer than laying out a label.
     document.setDefaultStyleSheet("".join(rule for telltale, rule in _rules(style) if telltale in html))
     document.set_markup(with_pixels(html, document, style))

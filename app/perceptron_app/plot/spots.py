@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from html import unescape
 from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QTransform
 
-from perceptron_app.text.markup import wordings
+from perceptron_app.text.markup import without_tags, wordings
 from perceptron_app.text.targets import CLOSING, EVERY_INPUT, OPENING, Marked, Target
 from perceptron_app.theme import Style, mixed
 
 from .insets import PLACE
 from .rich_text import Text
 
-_TAG = re.compile("<[^>]*>")
 _UNCOUNTED = re.compile(rf"[\s=≈{PLACE}]")
 """Marks may alter how these are written."""
 _TOKEN = re.compile(f"{OPENING.pattern}|.", re.S)
@@ -93,7 +91,7 @@ def _letters(text: Text) -> Iterator[_Letter]:
 def _spans(html: str) -> tuple[str, list[tuple[int, slice]]]:
     """The letters that count, and which of them each numbered mark holds."""
     letters, opened, spans = "", [], []
-    for token in _TOKEN.finditer(_UNCOUNTED.sub("", unescape(_TAG.sub("", html)))):
+    for token in _TOKEN.finditer(_UNCOUNTED.sub("", without_tags(html))):
         if token[1]:
             opened.append((int(token[1]), len(letters)))
         elif token[0] == CLOSING and opened:

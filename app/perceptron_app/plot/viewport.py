@@ -24,6 +24,10 @@ def snapped(value: float, step: float) -> float:
     return float(f"{round(value / step) * step:.14g}")
 
 
+def multiples(step: float, low: float, high: float) -> list[float]:
+    return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
 @dataclass(frozen=True)
 class Viewport:
     width: float

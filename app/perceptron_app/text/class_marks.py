@@ -26,8 +26,8 @@ def in_class_colour(text: str, number: int) -> str:
     return f'<b class="{CLASS_ROLES[number]}">{escape(text)}</b>'
 
 
-def class_mark(number: int, is_hollow: bool = False) -> str:
-    return in_class_colour((HOLLOW_SHAPES if is_hollow else SHAPES)[number], number)
+def class_mark(number: int) -> str:
+    return in_class_colour(SHAPES[number], number)
 
 
 def class_label(dataset: Dataset, number: int, most: int = 24, notation: Notation | None = None) -> str:

@@ -11,12 +11,12 @@ from xml.etree.ElementTree import Element
 from perceptron_app.typefaces import SANS, css_families
 
 from .latex import faults
-from .latex.boxes import EM, FONT_UNITS, Mark, Style
+from .latex.boxes import EM, FONT_UNITS, FORMULA_SCALE, Mark, Style
 from .latex.commands import mathml_of
 from .latex.faults import Fault, LatexError
 from .latex.layout import row
 
-__all__ = ["EM", "Fault", "Formula", "as_text", "formula", "pieces"]
+__all__ = ["EM", "FORMULA_SCALE", "Fault", "Formula", "as_text", "formula", "pieces"]
 
 _MOST_LETTERS, _MARGIN = 4000, 1
 

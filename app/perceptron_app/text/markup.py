@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -23,7 +23,8 @@ _MOST_LETTERS, _MOST_LINES = 2000, 30
 _GLUE = "\N{NO-BREAK SPACE}"
 _LETTERS = re.compile(r"((?:[A-Za-zŷŵα-ω]̂?)+)")
 _INNER_SPACE = re.compile(r"(?<=\S) (?=\S)")
-_ARITHMETIC, _TAG = re.compile('<p class="arithmetic">(.*?)</p>'), re.compile("<[^>]*>")
+_TAG = re.compile("<[^>]*>")
+_ARITHMETIC = re.compile('<p class="arithmetic">(.*?)</p>')
 _LONG_LINE = 52
 _FUNCTIONS = ("exp", "ln", "max", "tanh")
 _NO_BREAK = re.compile(r"(?<=[=≈≠<>≤≥←⇒+−×]) |(?<=⇒ ) | (?=[×?]|…\))")
@@ -60,6 +61,10 @@ def sizing_text(html: str) -> str | None:
     """What `sized_as` was given as the whole."""
     found = re.match(r"<!--sized (\S*?)-->", html)
     return unquote(found[1]) if found else None
+
+
+def without_tags(html: str) -> str:
+    return unescape(_TAG.sub("", html))
 
 
 def _with_italics(text: str) -> str:

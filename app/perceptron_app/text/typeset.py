@@ -11,7 +11,6 @@ from perceptron_app.i18n import tr
 
 from .delimiters import Region, formulas_in, regions
 from .formulas import Fault, formula
-from .latex.boxes import FORMULA_SCALE as FORMULA_SCALE
 from .latex.commands import is_known
 from .markup import shortened
 from .web_formulas import fault_text, outlines_apart, web_formula

@@ -5,8 +5,7 @@ from html import escape
 
 from perceptron_app.theme import LIGHT
 
-from .formulas import EM, Fault, Formula, formula
-from .latex.boxes import FORMULA_SCALE
+from .formulas import EM, FORMULA_SCALE, Fault, Formula, formula
 from .latex.commands import mathml_of
 from .latex.mathml import for_screen_readers
 from .latex.vocabulary import colour_named

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QPainterPath, QPolygonF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import blend, contour
 from perceptron_app.plot.obstacles import MARKER, rows_of
-from perceptron_app.plot.plotter import DASH_DOT, NO_PEN, SOLID, Plotter
+from perceptron_app.plot.plotter import DASH_DOT, SOLID, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Blend, Boundary, Curve, Steps, StraightLine
 from perceptron_engine.data.plane import Scatter
@@ -70,10 +70,7 @@ def sides(plotter: Plotter, boundary: Boundary) -> None:
         blend.shade(plotter, boundary)
     elif boundary != StraightLine(0, 0, 0):
         plotter.cover("negative_side")
-        # The line covers this edge, so it need not be smooth.
-        plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        plotter.use(NO_PEN, "positive_side").drawPath(positive_region(plotter.view, boundary))
-        plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plotter.shade(positive_region(plotter.view, boundary), "positive_side")
 
 
 def line(
@@ -134,8 +131,8 @@ def pointer(plotter: Plotter, boundary: Boundary, words: str = "") -> None:
     tip = centre + toward * (reach - 14 * plotter.scale)
     while any(box.contains(tip) for box in plotter.obstacles.labels):
         tip -= toward * (8 * plotter.scale)
-    plotter.arrow(tip - toward * (44 * plotter.scale), tip, plotter.colours.ink, 4)
     tail = tip - toward * (44 * plotter.scale)
+    plotter.arrow(tail, tip, "ink", 4)
     plotter.obstacles.add_stroke(QLineF(tail, tip))
     label(plotter, words or tr("The line is this way"), around(tail, -toward), "ink", 15)
 

@@ -1,5 +1,6 @@
 """Traces a boundary that is no line: a curve from its scores on a grid, and straight pieces exactly."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -7,8 +8,7 @@ from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
 from perceptron_app.plot.viewport import Viewport
@@ -94,7 +94,7 @@ def tracer(view: Viewport, cell: int, values: Floats) -> Any:
     )
 
 
-def path_of(pieces: list[Floats]) -> QPainterPath:
+def path_of(pieces: Sequence[Floats | list[Pixel]]) -> QPainterPath:
     path = QPainterPath()
     for piece in filter(len, pieces):  # An empty polygon has no memory to fill.
         polygon = create_qpolygonf(len(piece))
@@ -103,11 +103,7 @@ def path_of(pieces: list[Floats]) -> QPainterPath:
     return path
 
 
-def above_zero(view: Viewport, cell: int, values: Floats) -> QPainterPath:
-    return _filled(tracer(view, cell, values))
-
-
-def _filled(traced: Any) -> QPainterPath:
+def above_zero(traced: Any) -> QPainterPath:
     outlines = zip(*traced.filled(0, np.inf), strict=True)
     return path_of([points[a:b] for points, starts in outlines for a, b in pairwise(starts.tolist())])
 
@@ -146,7 +142,7 @@ def stroke_roughly(plotter: Plotter, stretches: list[Floats], pen: QPen) -> None
 
 
 def positive_region(view: Viewport, boundary: Curve) -> QPainterPath:
-    return _filled(_traced(view, boundary))
+    return above_zero(_traced(view, boundary))
 
 
 def _chains(view: Viewport, pieces: Floats) -> list[list[Pixel]]:
@@ -166,22 +162,15 @@ def _chains(view: Viewport, pieces: Floats) -> list[list[Pixel]]:
     return chains
 
 
-def _path(chains: list[list[Pixel]]) -> QPainterPath:
-    path = QPainterPath()
-    for chain in chains:
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in chain]))
-    return path
-
-
 def step_edges(view: Viewport, boundary: Steps) -> QPainterPath:
-    return _path(_chains(view, boundary.edges(view.bounds)))
+    return path_of(_chains(view, boundary.edges(view.bounds)))
 
 
 def step_region(view: Viewport, boundary: Steps, sign: int) -> QPainterPath:
     """Where the score has this sign, for an even-odd fill."""
     chains = _chains(view, boundary.outline(view.bounds, sign))
     # Rounding can break a ring. Its parts still fill it, if all of them close through one place.
-    return _path([chain if chain[0] == chain[-1] else [*chain, (0, 0)] for chain in chains])
+    return path_of([chain if chain[0] == chain[-1] else [*chain, (0, 0)] for chain in chains])
 
 
 def step_sides(plotter: Plotter, boundary: Steps) -> None:

@@ -4,18 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSize
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.i18n import tr_count
-from perceptron_app.plot.batches import draw_lines
-from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.plotter import NO_PEN, Plotter, draw_lines
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats, Mask
 
 from .boundary import clip
-from .labels import along, placed_label, square_to
+from .labels import along, label, square_to
 
 _MOST_NAMED = 6
 _MOST_DRAWN = 400
@@ -77,7 +76,7 @@ class Fan:
             plotter.painter.drawImage(QPointF(), self._image(plotter))
         else:
             for ends, role, opacity in self._strokes(plotter.view):
-                plotter.chords(ends, plotter.style.pen(tinted(plotter.style.colour(role).name(), opacity), 1))
+                plotter.chords(ends, plotter.style.pen(tinted(plotter.style.colour(role), opacity), 1))
 
     def label(self, plotter: Plotter) -> None:
         """A dot on each line, away from the others, and the number of its runs tied to the dot."""
@@ -88,14 +87,11 @@ class Fan:
             least = min(_CLEAR * plotter.scale, max(gaps.values()))
             clear = sorted((share for share in gaps if gaps[share] >= least), key=lambda share: -gaps[share])
             words = tr_count("{count:,} run", "{count:,} runs", int(count))
-            if placed := placed_label(plotter, f"<b>{words}</b>", along(segment, clear), "ink", 19, gap=8):
-                box, radius = placed.box, 5 * plotter.scale
-                placed.paint(plotter)
-                plotter.labels.append((placed.document, QTransform.fromTranslate(box.x(), box.y())))
+            if box := label(plotter, f"<b>{words}</b>", along(segment, clear), "ink", gap=8):
                 dot = min(map(segment.pointAt, clear), key=lambda pixel: QLineF(pixel, box.center()).length())
                 edge = np.clip((dot.x(), dot.y()), (box.left(), box.top()), (box.right(), box.bottom()))
                 plotter.lines([QLineF(dot, QPointF(*edge))], plotter.style.pen("ink", 1.5))
-                plotter.use(NO_PEN, "ink").drawEllipse(dot, radius, radius)
+                plotter.use(NO_PEN, "ink").drawEllipse(dot, 5 * plotter.scale, 5 * plotter.scale)
 
     @staticmethod
     def _segments(plotter: Plotter, distinct: _Distinct) -> list[tuple[float, QLineF]]:
@@ -130,7 +126,7 @@ class Fan:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for ends, role, opacity in self._strokes(view):
-                painter.setPen(tinted(plotter.style.colour(role).name(), opacity))
+                painter.setPen(tinted(plotter.style.colour(role), opacity))
                 breadth = round(ratio * plotter.scale * (2 if role == "weights" else 1))
                 for shift in range(max(1, breadth)):
                     draw_lines(painter, ends * ratio + shift * _sideways(ends))

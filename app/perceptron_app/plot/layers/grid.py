@@ -1,6 +1,5 @@
 """Grid lines, the axes and their numbers."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 from perceptron_app.plot.obstacles import FAINT
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.viewport import Viewport, round_step, snapped
+from perceptron_app.plot.viewport import Viewport, multiples, round_step, snapped
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import StraightLine
@@ -35,10 +34,6 @@ class _Numbers(NamedTuple):
     """The width of the numbers up."""
 
 
-def _values(low: float, high: float, step: float) -> list[float]:
-    return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
 def _step_across(view: Viewport, style: Style) -> float:
     metrics, step = QFontMetricsF(style.font()), round_step(52 * style.scale / view.zoom)
     widest = max(metrics.horizontalAdvance(readable(snapped(end, step), 14)) for end in view.bounds[::2])
@@ -47,14 +42,15 @@ def _step_across(view: Viewport, style: Style) -> float:
 
 def ticks_across(view: Viewport, style: Style) -> list[Tick]:
     left, _, right, _ = view.bounds
-    return [(readable(u, 14), view.pixel(u, 0).x()) for u in _values(left, right, _step_across(view, style))]
+    step = _step_across(view, style)
+    return [(readable(u, 14), view.pixel(u, 0).x()) for u in multiples(step, left, right)]
 
 
 def _ticks_up(view: Viewport, style: Style) -> list[Tick]:
     _, bottom, _, top = view.bounds
     is_even = view.zoom_up == view.zoom
     step = _step_across(view, style) if is_even else round_step(52 * style.scale / view.zoom_up)
-    return [(readable(v, 14), view.pixel(0, v).y()) for v in _values(bottom, top, step)]
+    return [(readable(v, 14), view.pixel(0, v).y()) for v in multiples(step, bottom, top)]
 
 
 @lru_cache(maxsize=128)

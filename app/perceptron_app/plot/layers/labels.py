@@ -9,10 +9,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
 from perceptron_app.plot.obstacles import BARRED, FAINT, LABEL, STROKE, Places
-from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
-from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.plane import Scatter
 
@@ -64,34 +63,23 @@ def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) ->
 class Label(NamedTuple):
     document: Text
     box: QRectF
-    colour: str
     is_backed: bool
-
-    def paint(self, plotter: Plotter) -> None:
-        if self.is_backed:
-            rim = 4 * plotter.scale
-            painter = plotter.use(NO_PEN, tinted(plotter.colours.paper, 0.85))
-            painter.drawRoundedRect(self.box.adjusted(-rim, 0, rim, 0), rim, rim)
-        paint_document(
-            plotter.painter, self.document, self.box.topLeft(), plotter.style.colour(self.colour).name()
-        )
 
 
 def label(
     plotter: Plotter, html: str, spots: Sequence[LabelPlace], colour: str, size: float = 19, **options: Any
-) -> bool:
-    """Draws what `placed_label` gives. False if it is left out."""
-    placed = placed_label(plotter, html, spots, colour, size, **options)
-    if placed:
-        placed.paint(plotter)
-        plotter.labels.append((placed.document, QTransform.fromTranslate(placed.box.x(), placed.box.y())))
-    return placed is not None
+) -> QRectF | None:
+    """Draws what `_placed` gives. Returns its box, or None if it is left out."""
+    if (placed := _placed(plotter, html, spots, size, **options)) is None:
+        return None
+    document, box, is_backed = placed
+    plotter.write(document, box, colour, is_backed)
+    plotter.labels.append((document, QTransform.fromTranslate(box.x(), box.y())))
+    return box
 
 
-def label_along(
-    plotter: Plotter, html: str, line: QLineF, colour: str, size: float, limit: float = STROKE
-) -> bool:
-    """Turned to run beside a line. False if that is too steep or short, or each place costs `limit`."""
+def label_along(plotter: Plotter, html: str, line: QLineF, colour: str, size: float) -> bool:
+    """Turned to run beside a line. False if that is too steep or short, or no place is clear enough."""
     start, end = sorted((line.p1(), line.p2()), key=QPointF.x)
     way, document = unit(end - start), laid_out(html, plotter.style, size=size)
     width, height = document.size().width(), document.size().height()
@@ -105,7 +93,7 @@ def label_along(
     order = sorted(range(count), key=lambda link: link % 3)
     links = [way * (width * (link / (count - 1) - 0.5)) for link in order]
     up = -square_to(way) * (height / 2 + 5 * plotter.scale)
-    best, least = None, limit
+    best, least = None, STROKE
     for share, aside in product((0.2, 0.8, 0.05, 0.95, 0.35, 0.65, 0.5), (up, -up)):
         centre = start + way * (height + width / 2 + share * spare) + aside
         cost = plotter.obstacles.worst(square, [centre + link for link in links], least)
@@ -138,9 +126,7 @@ def riding_arrow(
     if (shaft := shaft_on(boundary)) is None:
         return
     plotter.obstacles.add_stroke(shaft)
-    placed = placed_label(
-        plotter, name, around(shaft.p2(), unit(shaft.p2() - shaft.p1())), "weights", 21, gap
-    )
+    placed = _placed(plotter, name, around(shaft.p2(), unit(shaft.p2() - shaft.p1())), 21, gap)
 
     def ride(plotter: Plotter, boundary: Boundary) -> None:
         if (moved := shaft_on(boundary)) is None:
@@ -149,18 +135,17 @@ def riding_arrow(
         if placed:
             box, turn = QRectF(placed.box), QTransform().rotate(moved.angleTo(shaft))
             box.moveCenter(moved.p2() + turn.map(box.center() - shaft.p2()))
-            placed._replace(box=box).paint(plotter)
+            plotter.write(placed.document, box, "weights", placed.is_backed)
 
     plotter.riders.append(ride)
     plotter.shafts.append(shaft_on)
 
 
-def placed_label(
+def _placed(
     plotter: Plotter,
     html: str,
     spots: Sequence[LabelPlace],
-    colour: str,
-    size: float = 19,
+    size: float,
     gap: float = 6,
     may_stray: bool = False,
     widest: float = math.inf,
@@ -180,7 +165,7 @@ def placed_label(
         return None
     taken = plotter.obstacles.take_choice(box, best)
     plotter.obstacles.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
-    return Label(document, taken, colour, is_backed=best.cost > 1.5 * FAINT)
+    return Label(document, taken, is_backed=best.cost > 1.5 * FAINT)
 
 
 def _rounds(
@@ -253,8 +238,7 @@ def names(
             )
             assert best  # There is no limit.
             box = plotter.obstacles.take_choice(size, best)
-            is_backed = best.cost >= STROKE
-            plotter.text(html, box.center(), "ink", text_size, is_backed)
+            plotter.text(html, box.center(), "ink", text_size, backed=best.cost >= STROKE)
 
 
 def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list[QPointF]:

@@ -124,18 +124,8 @@ def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float) -
     width, radius = min(2.2, radius / 5), ring_radius(radius) * plotter.scale
     for places, side, is_partial in circles_around(scatter, indices):
         reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
-        repeat(
-            plotter,
-            pixels,
-            reach,
-            _draw_ring,
-            reach,
-            side,
-            plotter.style,
-            width,
-            is_partial,
-            among=scatter.marker_count,
-        )
+        look = (reach, side, plotter.style, width, is_partial)
+        repeat(plotter, pixels, reach, _draw_ring, *look, among=scatter.marker_count)
 
 
 def _halo_radius(plotter: Plotter, scatter: Scatter, count: int) -> float:
@@ -162,14 +152,7 @@ def _band(plotter: Plotter, scatter: Scatter, index: int) -> None:
     """A halo that leaves the point's neighbours in view."""
     radius = _halo_radius(plotter, scatter, 1) - plotter.scale
     centre = plotter.view.pixel(*scatter.points[index].tolist())
-    if plotter.is_raster:
-        stamp(plotter, centre, radius + _BAND * plotter.scale, _draw_band, radius, plotter.style)
-    else:
-        _draw_band(plotter.painter, centre, radius, plotter.style)
-
-
-def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
-    return len(tested) == 1 and scatter.marker_count > MOST_NAMED
+    stamp(plotter, centre, radius + _BAND * plotter.scale, _draw_band, radius, plotter.style)
 
 
 def has_halos_under(scatter: Scatter, tested: Indices) -> bool:
@@ -191,7 +174,7 @@ def add_bands(figure: Figure, scatter: Scatter, tested: Indices) -> None:
 
 def add_raised(figure: Figure, scatter: Scatter, tested: Indices) -> None:
     """After the points."""
-    if is_one_in_a_crowd(scatter, tested):
+    if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
         figure.add(Role.HALOS, raised, scatter=scatter, index=int(tested[0]))
 
 

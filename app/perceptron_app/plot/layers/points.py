@@ -15,7 +15,7 @@ from perceptron_app.theme import CLASS_ROLES, Style
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
-from .shapes import REACH, draw_shape
+from .shapes import REACH, draw_shape, use_solid
 from .stamps import StampSize, levels_of, repeat, sheet_of, size_for, stamp_all, stamp_from
 
 MOST_MARKERS = 20_000
@@ -55,9 +55,9 @@ def _draw_both(painter: QPainter, centre: QPointF, radius: float, style: Style) 
     grown = radius * BOTH_GROWTH
     disc, half = half_circle(centre, grown, 1), grown * 0.9
     disc.closeSubpath()
-    _use_class(painter, radius, 1, style)
+    use_solid(painter, radius, "positive", style)
     painter.drawPath(disc)
-    _use_class(painter, radius, -1, style)
+    use_solid(painter, radius, "negative", style)
     painter.drawRect(QRectF(centre.x(), centre.y() - half, half, 2 * half))
     if radius >= 8 * style.scale:
         for y in (1, -1):
@@ -69,9 +69,8 @@ def _draw_slices(
 ) -> None:
     """Several classes in one place: a disc with a slice for each."""
     corner, span = QPointF(radius, radius) * BOTH_GROWTH, 360 * 16 // len(inks)
-    painter.setPen(style.pen(style.colours.paper, min(1.5, radius / style.scale / 6)))
     for place, ink in enumerate(inks):
-        painter.setBrush(style.brush(ink))
+        use_solid(painter, radius, ink, style)
         painter.drawPie(QRectF(centre - corner, centre + corner), 90 * 16 + place * span, span)
     if is_hollow:
         painter.setBrush(QColor(style.colours.paper))
@@ -99,11 +98,6 @@ def _draw_classes(
         _draw_slices(painter, centre, radius, [CLASS_ROLES[n] for n in numbers], style, is_hollow)
     else:
         draw_shape(painter, centre, radius, numbers[0], style, is_hollow)
-
-
-def _use_class(painter: QPainter, radius: float, y: int, style: Style) -> None:
-    painter.setPen(style.pen(style.colours.paper, min(1.5, radius / style.scale / 6)))
-    painter.setBrush(QColor(style.colours.of_class(y)))
 
 
 def _draw_sign(painter: QPainter, centre: QPointF, arm: float, y: int, style: Style) -> None:
@@ -160,11 +154,7 @@ def single_markers(
     is_signed = not scatter.has_several_classes
     looks = [(radius, 1 << n, plotter.style, is_signed, is_hollow) for n in range(scatter.class_count)]
     seen = plotter.view.holds(pixels, radius * REACH)
-    if plotter.is_raster:
-        stamp_all(plotter, pixels[seen], radius * REACH, _draw_classes, looks, classes[seen].astype(np.intp))
-        return
-    for pixel, number in zip(pixels[seen].tolist(), classes[seen].tolist(), strict=True):
-        _draw_classes(plotter.painter, QPointF(*pixel), *looks[number])
+    stamp_all(plotter, pixels[seen], radius * REACH, _draw_classes, looks, classes[seen].astype(np.intp))
 
 
 def _pile_mixes(scatter: Scatter) -> Indices:

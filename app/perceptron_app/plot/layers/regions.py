@@ -88,15 +88,10 @@ def fills(plotter: Plotter, regions: Regions, is_number_line: bool = False) -> N
         when_painting(plotter.painter, _paint_polygons, shapes)
         return
     else:
-        paths = [
-            contour.above_zero(view, contour.cell_for(*regions.scores), lead)
-            for lead in _leads(view, regions)
-        ]
-    # The borders cover these edges, so they need not be smooth.
-    plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        cell = contour.cell_for(*regions.scores)
+        paths = [contour.above_zero(contour.tracer(view, cell, lead)) for lead in _leads(view, regions)]
     for number, path in enumerate(paths):
-        plotter.use(NO_PEN, plotter.colours.side_of_number(number)).drawPath(path)
-    plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plotter.shade(path, plotter.colours.side_of_number(number))
 
 
 def _border_pieces(plotter: Plotter, regions: Regions, is_number_line: bool) -> list[Floats]:

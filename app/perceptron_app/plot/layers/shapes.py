@@ -41,6 +41,12 @@ _CORNERS = {
 """Class 0 is a disc."""
 
 
+def use_solid(painter: QPainter, radius: float, colour: str, style: Style) -> None:
+    """A rim of paper parts a marker from its neighbours."""
+    painter.setPen(style.pen("paper", min(1.5, radius / style.scale / 6)))
+    painter.setBrush(style.brush(colour))
+
+
 def draw_shape(
     painter: QPainter, centre: QPointF, radius: float, number: int, style: Style, is_hollow: bool = False
 ) -> None:
@@ -52,8 +58,7 @@ def draw_shape(
         painter.setPen(style.pen(colours.of_number(number), width))
         painter.setBrush(QColor(colours.paper))
     else:
-        painter.setPen(style.pen(colours.paper, min(1.5, radius / style.scale / 6)))
-        painter.setBrush(QColor(colours.of_number(number)))
+        use_solid(painter, radius, colours.of_number(number), style)
     if number == 0:
         painter.drawEllipse(centre, radius, radius)
     elif number == 1:

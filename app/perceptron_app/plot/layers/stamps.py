@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
-from perceptron_app.plot.batches import draw_stamps
-from perceptron_app.plot.plotter import Plotter
+from perceptron_app.plot.plotter import Plotter, as_qt_array
 from perceptron_app.plot.recording import when_painting
 from perceptron_engine.data.dataset import Floats, Indices
 
@@ -64,7 +63,19 @@ def _sheet(draw: Callable[..., None], looks: tuple[Look, ...], size: StampSize) 
 
 
 def stamp_from(plotter: Plotter, pixels: Floats, sheet: QPixmap, size: StampSize, chosen: Indices) -> None:
-    when_painting(plotter.painter, draw_stamps, sheet, np.rint(pixels) - size.half, chosen)
+    """The `sheet` is a column of square stamps. At each pixel goes a copy of the one `chosen` there."""
+    if not len(pixels):
+        return
+    side, shrinking = size.side, 1 / size.ratio
+    # The fields of a fragment: its centre, its box in the sheet, two scales, a rotation and an opacity.
+    rows = np.empty((len(pixels), 10), np.float64)
+    rows[:] = 0, 0, 0, 0, side, side, shrinking, shrinking, 0, 1
+    rows[:, :2], rows[:, 3] = np.rint(pixels) - size.half + side * shrinking / 2, chosen * side
+    when_painting(plotter.painter, _draw_fragments, rows, sheet)
+
+
+def _draw_fragments(painter: QPainter, rows: Floats, sheet: QPixmap) -> None:
+    painter.drawPixmapFragments(as_qt_array(QPainter.PixmapFragment, rows), len(rows), sheet)
 
 
 def stamp_all(
@@ -74,10 +85,18 @@ def stamp_all(
     draw: Callable[..., None],
     looks: Sequence[Look],
     chosen: Indices,
+    are_many: bool = True,
 ) -> None:
-    """At each pixel, a copy of `draw(painter, centre, *look)` for the look that is `chosen` there."""
-    size = size_for(plotter, radius)
-    stamp_from(plotter, pixels, _sheet(draw, tuple(looks), size), size, chosen)
+    """At each pixel, `draw(painter, centre, *look)` for the look that is `chosen` there.
+
+    A few are each drawn, and so are those in a file of vectors.
+    """
+    if are_many and plotter.is_raster:
+        size = size_for(plotter, radius)
+        stamp_from(plotter, pixels, _sheet(draw, tuple(looks), size), size, chosen)
+        return
+    for (x, y), number in zip(pixels.tolist(), chosen.tolist(), strict=True):
+        draw(plotter.painter, QPointF(x, y), *looks[number])
 
 
 def stamp(
@@ -87,6 +106,9 @@ def stamp(
     draw: Callable[[QPainter, QPointF, *Ts], None],
     *look: *Ts,
 ) -> None:
+    if not plotter.is_raster:
+        draw(plotter.painter, centre, *look)
+        return
     size = size_for(plotter, radius)
     left, top = round(centre.x()) - size.half, round(centre.y()) - size.half
     plotter.painter.drawImage(left, top, _image(draw, look, size))
@@ -106,8 +128,4 @@ def repeat(
     """
     fewest = _STAMP_FROM if among < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
     pixels = pixels[plotter.view.holds(pixels, radius)]
-    if len(pixels) >= fewest and plotter.is_raster:
-        stamp_all(plotter, pixels, radius, draw, [look], np.zeros(len(pixels), np.intp))
-        return
-    for x, y in pixels.tolist():
-        draw(plotter.painter, QPointF(x, y), *look)
+    stamp_all(plotter, pixels, radius, draw, [look], np.zeros(len(pixels), np.intp), len(pixels) >= fewest)

@@ -79,13 +79,9 @@ class Cloud:
         if is_faded and self._markers.is_crowd(plotter):
             plotter = crowd.faded(plotter)
         here, radius = self._held(projection, self.seen), self.radius * plotter.scale
-        pixels, shapes = projection.pixels(self.places[here]), self._shapes[here]
-        if len(self.seen) > FEW and plotter.is_raster:
-            looks = [(radius, y, plotter.style) for y in (-1, BOTH, 1)]
-            stamp_all(plotter, pixels, radius * BOTH_GROWTH, draw_marker, looks, shapes.astype(np.intp) + 1)
-        else:
-            for (x, up), y in zip(pixels.tolist(), shapes.tolist(), strict=True):
-                draw_marker(plotter.painter, QPointF(x, up), radius, y, plotter.style)
+        pixels, shapes = projection.pixels(self.places[here]), self._shapes[here].astype(np.intp) + 1
+        looks = [(radius, y, plotter.style) for y in (-1, BOTH, 1)]
+        stamp_all(plotter, pixels, radius * BOTH_GROWTH, draw_marker, looks, shapes, len(self.seen) > FEW)
 
     def tested_point(self, projection: Projection, lit: Indices) -> None:
         if len(lit) == 1 and len(self.seen) > FEW:

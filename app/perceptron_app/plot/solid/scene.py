@@ -1,6 +1,5 @@
 """A scene: what is behind one plane, the plane as a veil, what is in front, and the labels."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,9 +12,9 @@ from PySide6.QtGui import QColor
 from perceptron_app.plot.figure import WHOLE, Figure, Role
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
-from perceptron_app.plot.viewport import Viewport, round_step, snapped
+from perceptron_app.plot.viewport import Viewport, multiples, round_step
 from perceptron_app.text.markup import maths, number
-from perceptron_app.theme import Style, tinted
+from perceptron_app.theme import Style, mixed, tinted
 from perceptron_engine.analysis.geometry import Box, section
 from perceptron_engine.data.dataset import Floats, Mask
 from perceptron_engine.data.plane import Bounds
@@ -271,10 +270,7 @@ def _draw_roughly(plotter: Plotter, framing: Framing, parts: list[Part]) -> None
 @lru_cache(maxsize=8)
 def _veil(style: Style, role: str) -> QColor:
     """Paper with a little of the role's colour, so that what is behind fades."""
-    paper, colour = style.colour("paper"), style.colour(role)
-    channels = (QColor.red, QColor.green, QColor.blue)
-    red, green, blue = (round(0.84 * part(paper) + 0.16 * part(colour)) for part in channels)
-    return QColor(red, green, blue, 100)
+    return tinted(mixed(style.colour(role).name(), style.colours.paper, 0.16), 100 / 255)
 
 
 def crossing_of(box: Box) -> Floats:
@@ -290,8 +286,7 @@ def level(box: Box, height: float) -> Floats:
 
 def _ticks(box: Box, axis: int) -> list[float]:
     step = round_step((box.size.max() if box.is_to_scale else box.size[axis]) / 5.5)
-    counts = range(math.ceil(box.low[axis] / step), math.floor(box.high[axis] / step) + 1)
-    return [snapped(count * step, step) for count in counts]
+    return multiples(step, box.low[axis], box.high[axis])
 
 
 def add_axes(scene: Scene, names: Sequence[str], floor: float, is_numbered: bool = True) -> None:
