@@ -142,6 +142,8 @@ def test_a_shape_that_is_changed_after_drawing_stays_where_it_was_drawn(qapp):
 
 
 def test_a_step_leaves_the_grid_and_the_points_and_a_hover_leaves_everything(lab, laid):
+    lab.window.preferences.change(animation=False)  # A glide would lay the line out during the hover.
+    lab.settle()
     lab.keys("Right")
     laid.clear()
     lab.keys("Right")
