@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.bayes.setup import BayesLine, BayesSheet
+from perceptron_app.features.bayes.page import BayesLine, BayesSheet
 from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.state.player import Player
 from perceptron_app.text.markup import matrix

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel
 
 from driver import LEFT
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.moons.setup import MoonLine, MoonSheet
+from perceptron_app.features.moons.page import MoonLine, MoonSheet
 from perceptron_app.features.train.tabs.dual import DUAL, DualPanel
 from perceptron_app.plot.layers import contour
 from perceptron_app.state import editing

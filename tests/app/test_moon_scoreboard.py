@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.moons.setup import MoonLine, MoonSheet
+from perceptron_app.features.moons.page import MoonLine, MoonSheet
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab
 

@@ -11,7 +11,7 @@ from driver import LEFT
 from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.moons.figures import handle_place
-from perceptron_app.features.moons.setup import MoonLine, MoonSheet
+from perceptron_app.features.moons.page import MoonLine, MoonSheet
 from perceptron_app.plot.chart import Kind, Series, by_column, cursor_marks
 from perceptron_app.state.player import Player
 from perceptron_engine.moons.experiment import MoonSetup, run_moons

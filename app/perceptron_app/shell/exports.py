@@ -228,7 +228,7 @@ class Exports:
 
     def moon_results(self) -> None:
         """The results of the study on show, even if it has not finished."""
-        from perceptron_app.features.moons.state import MoonBench, scores_on_show
+        from perceptron_app.features.moons.state import MoonBench, ready_runs, scores_on_show
         from perceptron_engine.formats.moon_tables import epochs_csv, learners_csv, seeds_csv, sweep_csv
 
         moons, lab = MoonBench.of(self._bench), self._bench.document.moons
@@ -239,8 +239,8 @@ class Exports:
         elif lab.study is Study.LEARNERS:
             setup, scores, _ = scores_on_show(self._bench)
             self._text("learners", ".csv", lambda progress: learners_csv(setup, scores))
-        elif lab.study in (Study.RUN, Study.PUZZLES) and all(trials := moons.trials()):
-            self._text("epochs", ".csv", partial(epochs_csv, [trial.run for trial in trials if trial]))
+        elif lab.study in (Study.RUN, Study.PUZZLES) and (runs := ready_runs(lab, self._bench)):
+            self._text("epochs", ".csv", partial(epochs_csv, runs))
         else:
             self._bench.told.emit(tr("There are no results to export yet."))
 

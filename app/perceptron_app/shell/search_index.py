@@ -5,7 +5,7 @@ from functools import partial
 
 from perceptron_app import i18n
 from perceptron_app.controls.search_list import folded, holds_all
-from perceptron_app.features.bayes.setup import preset_names as bayes_preset_names
+from perceptron_app.features.bayes.page import preset_names as bayes_preset_names
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.views import ASPECTS
 from perceptron_app.features.lessons.editing.own_lesson import OwnLesson

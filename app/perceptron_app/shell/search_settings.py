@@ -5,11 +5,10 @@ from functools import partial
 from typing import Any
 
 from perceptron_app.controls.chooser import Choices, Chooser
-from perceptron_app.features.bayes import setup as bayes
-from perceptron_app.features.moons import setup as moons
-from perceptron_app.features.moons.learners import learner_names
+from perceptron_app.features.bayes import page as bayes
+from perceptron_app.features.moons import page as moons
 from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.features.moons.words import setting_names
+from perceptron_app.features.moons.words import learner_names, setting_names
 from perceptron_app.features.train.panels.book_selector import follow_book
 from perceptron_app.features.train.panels.feature_chooser import lift_names
 from perceptron_app.features.train.rule_sheet import applies, caption_of, on_the_sheet

@@ -9,39 +9,38 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import other_test_points
+from perceptron_engine.document.renumbering import without_any_rows
 from perceptron_engine.rules.registry import switched, usual_kind
-from perceptron_engine.runs.alpha import alpha_for_rows
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Order
 from perceptron_engine.tables import Choice
 from perceptron_engine.tables.matching import followed, traced_back
-from perceptron_engine.tables.selection import written_labels
+from perceptron_engine.tables.selection import table_of, written_labels
 
-from .state import Guess, Outcome, TableImport, origin_of, points_source, with_classes
+from .state import Guess, Outcome, Source, TableImport, origin_of, with_classes
 
 
 def _for_any_points(settings: Learner) -> Learner:
     """The same settings, without those that refer to particular features, points or classes."""
-    order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-    settings = alpha_for_rows(settings, ()).without_class_biases().but(held_listed=(), held_alpha=())
-    return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
+    settings = without_any_rows(settings).without_class_biases()
+    return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None)
+
+
+def _points_source(dataset: Dataset, name: str) -> Source:
+    """The points themselves as a table, with their label in the last column."""
+    return Source(name, lambda options, progress: table_of(dataset, name))
 
 
 class ColumnChange(TableImport):
+    can_be_reread = False
+
     def __init__(self, bench: Workbench) -> None:
         self._board = bench.board
         # Test points have only the present features, so they could not follow to a table's other columns.
         self._origin = None if self._board.test else origin_of(self._board.dataset)
-        own = points_source(self._board.dataset, wording(self._board.title) or tr("Points"))
+        own = _points_source(self._board.dataset, wording(self._board.title) or tr("Points"))
         super().__init__(bench, self._origin.source if self._origin else own)
-
-    @property
-    def can_be_reread(self) -> bool:
-        return False
-
-    @property
-    def remark(self) -> str:
-        return "" if self._origin else tr("These are the points as they are now, not a file’s columns.")
+        if self._origin is None:
+            self.remark = tr("These are the points as they are now, not a file’s columns.")
 
     def class_title(self, name: str) -> str:
         dataset = self._board.dataset

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import box, button, column, label, row
@@ -142,13 +142,9 @@ class ImportDialog(Dialog):
         def titled(widget: QWidget) -> tuple[QWidget, QWidget]:
             return label(widget.accessibleName(), "quiet"), widget
 
-        def part(layout: QLayout) -> QWidget:
-            widget = QWidget()
-            widget.setLayout(layout)
-            return widget
-
-        self._two_sides = part(column(*titled(self.sides[0]), *titled(self.sides[1]), gap=3))
-        self._plane = part(column(row(*titled(self.axes[0]), *titled(self.axes[1]), None), (self.plot, 1)))
+        self._two_sides = box(column(*titled(self.sides[0]), *titled(self.sides[1]), gap=3), "")
+        axes = row(*titled(self.axes[0]), *titled(self.axes[1]), None)
+        self._plane = box(column(axes, (self.plot, 1)), "")
         choices = row(
             (column(*titled(self.features), gap=3), 1),
             (column(*titled(self.label), self.grouping, (self.classes, 1), (self._two_sides, 1), gap=3), 1),
@@ -236,15 +232,8 @@ class ImportDialog(Dialog):
     def _refresh(self) -> None:
         source = self.source
         guess, choice, outcome = source.guess.current, source.choice, source.outcome.value
-        for control in (
-            self.features,
-            self.label,
-            self.standardise,
-            self.pictures,
-            self.grouping,
-            self.classes,
-            *self.sides,
-        ):
+        of_columns = (self.features, self.label, self.standardise, self.pictures)
+        for control in (*of_columns, self.grouping, self.classes, *self.sides):
             control.setEnabled(choice is not None)
         for chooser in self.axes:
             chooser.setEnabled(choice is not None and len(choice.features) > 1)

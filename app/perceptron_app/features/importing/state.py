@@ -37,7 +37,6 @@ from perceptron_engine.tables import (
 )
 from perceptron_engine.tables.cells import in_class_order
 from perceptron_engine.tables.guess import telling_features, two_as_sides
-from perceptron_engine.tables.selection import table_of
 
 _MOST_CELLS_KEPT = 20_000_000
 
@@ -94,11 +93,6 @@ def text_source(text: str, name: str) -> Source:
     return Source(name, partial(parse_table, text, name))
 
 
-def points_source(dataset: Dataset, name: str) -> Source:
-    """The points themselves as a table, with their label in the last column."""
-    return Source(name, lambda options, progress: table_of(dataset, name))
-
-
 class Guess(NamedTuple):
     table: Table
     choice: Choice
@@ -136,6 +130,8 @@ class TableImport(QObject):
 
     changed = Signal()
     first_read = Signal()
+    can_be_reread = True
+    remark = ""
 
     def __init__(self, bench: Workbench, source: Source) -> None:
         super().__init__(bench)
@@ -171,14 +167,6 @@ class TableImport(QObject):
         """Whether another encoding, separator or sheet might get past the problem."""
         reason = self.problem.reason if isinstance(self.problem, Refusal) else None
         return isinstance(reason, TableReason) and (reason not in _HOPELESS or len(self.sheets) > 1)
-
-    @property
-    def can_be_reread(self) -> bool:
-        return True
-
-    @property
-    def remark(self) -> str:
-        return ""
 
     def class_title(self, name: str) -> str:
         return name

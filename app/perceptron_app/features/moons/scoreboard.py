@@ -20,9 +20,8 @@ from perceptron_engine.moons.contest import Score
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.learners import MoonLearner
 
-from .learners import full_name, rate_words
 from .state import MoonBench, scores_on_show
-from .words import setup_label
+from .words import full_name, rate_words, setup_label
 
 _MARGIN, _HEADING, _TALLEST_ROW, _BOOK_WIDTH = 12, 30, 68, 82
 _ROOMY_ROW, _ROOMY_WIDTH = 46, 380

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.player import Scale
-from perceptron_app.state.results import Computation, Reporter, Results
+from perceptron_app.state.results import Computation, Reporter, Result, Results
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
@@ -77,6 +77,17 @@ def trial_of(lab: MoonLab, index: int) -> Computation[Trial]:
     )
 
 
+def active_trial(results: Results) -> Result[Trial]:
+    """Of the set-up that is being edited."""
+    lab = results.document.moons
+    return results.request(trial_of(lab, lab.active))
+
+
+def _trials(lab: MoonLab, results: Results) -> list[Trial | None]:
+    """Of each set-up. None until it is ready."""
+    return [results.request(trial_of(lab, index)).value for index in range(len(lab.setups))]
+
+
 def curve_of(results: Results, index: int) -> RunCurve | None:
     """A descent's learning curve takes longer than its training, so it follows the picture."""
     trial = results.request(trial_of(results.document.moons, index)).value
@@ -137,9 +148,8 @@ def scores_on_show(results: Results) -> tuple[MoonSetup, Scores, bool]:
 
     They follow the run on show, so in a drag the chosen learner trains first.
     """
-    lab = results.document.moons
-    trial = results.request(trial_of(lab, lab.active)).value
-    setup = trial.run.setup if trial else lab.setup
+    trial = active_trial(results).value
+    setup = trial.run.setup if trial else results.document.moons.setup
     known = {setup.learner: score_of(trial.run)} if trial else {}
     others = results.request(_scores_of(setup, known))
     return setup, (others.value or {}) | known, others.problem is None
@@ -148,22 +158,18 @@ def scores_on_show(results: Results) -> tuple[MoonSetup, Scores, bool]:
 def ready_trials(results: Results) -> dict[str, Trial]:
     """The trials that have a result, by the name of their set-up."""
     lab = results.document.moons
-    trials = {name: results.request(trial_of(lab, index)).value for index, name in enumerate(lab.names)}
-    return {name: trial for name, trial in trials.items() if trial}
+    return {name: trial for name, trial in zip(lab.names, _trials(lab, results), strict=True) if trial}
 
 
 def last_epoch(lab: MoonLab, results: Results) -> int:
     """Of the longer run. The epoch limit stands in for a run that is not ready."""
-    epochs = []
-    for index, setup in enumerate(lab.setups):
-        trial = results.request(trial_of(lab, index)).value
-        epochs.append(trial.run.trace.epochs if trial else setup.epochs)
-    return max(epochs)
+    pairs = zip(lab.setups, _trials(lab, results), strict=True)
+    return max(trial.run.trace.epochs if trial else setup.epochs for setup, trial in pairs)
 
 
 def ready_runs(lab: MoonLab, results: Results) -> list[MoonRun]:
     """Empty until all are ready."""
-    trials = [results.request(trial_of(lab, index)).value for index in range(len(lab.setups))]
+    trials = _trials(lab, results)
     return [trial.run for trial in trials if trial] if all(trials) else []
 
 
@@ -205,9 +211,6 @@ class MoonBench(FeatureState):
 
     def trial(self, index: int) -> Derived[Trial]:
         return self._bench.request(trial_of(self.lab, index))
-
-    def trials(self) -> list[Trial | None]:
-        return [self.trial(index).value for index in range(len(self.lab.setups))]
 
     def batch(self) -> Derived[Batch]:
         return self._bench.request(seeds_of(self.lab))
@@ -273,9 +276,8 @@ class MoonBench(FeatureState):
     def open_run(self, **changes: Any) -> None:
         """Show the end of the run with these settings. In a scene, the moons replace the study's charts."""
         study = Study.RUN if self._bench.mode.scene else self.lab.study
-        self.edit(
-            self.lab.with_setup(self.lab.setup.but(**changes)).but(study=study, epoch=None, update=None)
-        )
+        lab = self.lab.with_setup(self.lab.setup.but(**changes))
+        self.edit(lab.but(study=study, epoch=None, update=None))
 
     def epoch_scale(self) -> Scale:
         (place, further), last = shown_moment(self.lab, self._bench), last_epoch(self.lab, self._bench)

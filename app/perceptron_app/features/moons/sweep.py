@@ -17,10 +17,9 @@ from perceptron_app.views.view import View, results_card
 from perceptron_engine.moons.studies import MoonLab
 
 from .charts import labelled, sweep_convergence_chart, sweep_errors_chart
-from .learners import WORDS
 from .state import MoonBench, Sweep, Topic, sweep_of
 from .study_panel import Finding, Findings, StudyPanel
-from .words import active_label, runs_so_far, study_warnings, which_setup
+from .words import WORDS, active_label, runs_so_far, study_warnings, which_setup
 
 
 def _nearest(distances: tuple[float, ...], x: float) -> float:
@@ -40,10 +39,8 @@ def _headlines(sweep: Sweep, lab: MoonLab) -> dict[Topic, str]:
     where = tr("At {distance}.", distance=maths(f"d = {number(distance)}")) + " " + runs_so_far(made, lab)
     others = [tr("Pocket: {share}.", share=written_error(pocket))] if np.isfinite(pocket) else []
     others.append(tr("Least squares: {share}.", share=written_error(squares)))
-    error, converged = (
-        figure(written_error(last), tr("test error on average")),
-        sum(p.converged for p in points),
-    )
+    error = figure(written_error(last), tr("test error on average"))
+    converged = sum(point.converged for point in points)
     return {
         Topic.ERROR: error + quiet(where),
         Topic.COMPARED: error + quiet(" ".join([where, *others])),

@@ -23,7 +23,7 @@ from perceptron_engine.repeats.plan import Plan
 from perceptron_engine.repeats.results import run_trials
 
 from .charts import band_chart, cap_notes, labelled, note
-from .state import Batch, MoonBench, Topic, curve_of, seeds_of, trial_of
+from .state import Batch, MoonBench, Topic, active_trial, curve_of, seeds_of
 from .study_panel import Finding, Findings, StudyPanel
 from .words import active_label, runs_so_far, spread_table, study_warnings, which_setup
 
@@ -31,13 +31,9 @@ _MOST_LINES = 20
 """More would fill the gap between the moons."""
 
 
-def _both(batch: Batch) -> tuple[Histogram, Histogram | None]:
-    """Test errors, and the epochs of the runs that converged. Every run’s error counts, as in the book."""
-    return _histograms(batch, error_among(batch.setup.test_points), Quantity(tr("epochs to converge")))
-
-
 @lru_cache(maxsize=1)
 def _histograms(batch: Batch, error: Quantity, epoch: Quantity) -> tuple[Histogram, Histogram | None]:
+    """Test errors, and the epochs of the runs that converged. Every run’s error counts, as in the book."""
     errors = np.array([100 * result.test_error for result in batch.results])
     epochs = np.array([result.first_clean_epoch or 0 for result in batch.results], float)
     clean = Histogram(epoch, epochs, epochs > 0) if epochs.any() else None
@@ -96,7 +92,7 @@ def _findings(results: Results, picked: MoonSetup | None = None) -> Findings:
     """Histograms of the test error and of any convergence, and the band of learning curves."""
     lab = results.document.moons
     job = results.request(seeds_of(lab))
-    trial, label = results.request(trial_of(lab, lab.active)).value, active_label(lab)
+    trial, label = active_trial(results).value, active_label(lab)
     if (batch := job.value) is None:
         return {}
     run, book = trial.run if trial else None, batch.setup.book_figures
@@ -118,7 +114,8 @@ def _findings(results: Results, picked: MoonSetup | None = None) -> Findings:
             return Finding(summary, chart, paragraph(tr("Click a bar to see one of its runs.")), remark)
         return Finding(summary, chart, *_about_the_bar(bars, lit, lab))
 
-    errors, epochs = _both(batch)
+    error, epoch = error_among(batch.setup.test_points), Quantity(tr("epochs to converge"))
+    errors, epochs = _histograms(batch, error, epoch)
     marked = 100 * run.test_error(run.trace.final) if run else None, 100 * book.test_error if book else None
     findings = {Topic.ERROR: finding(errors, tr("test error on average"), _beside_the_book(batch), *marked)}
     if epochs:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Role
@@ -15,14 +16,16 @@ from perceptron_engine.moons.playing import Moment
 from perceptron_engine.moons.studies import Study
 
 from .charts import learning_chart
-from .dragging import MoonsView
 from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
-from .live import ON_PAPER, Live, LiveMoons
+from .live import ON_PAPER, Live, LiveMoons, MoonsView
 from .scoreboard import ScoreboardPanel, scoreboard
-from .state import MoonBench, curve_of, ready_trials, shown_moment, trial_of
+from .state import MoonBench, active_trial, curve_of, ready_trials, shown_moment
+from .study_panel import StudyPanel
 from .sweep import sweep_card, sweep_content, sweep_panel
 from .trials import fan_of, trials_card, trials_content, trials_panel
 from .words import Trials, puzzles, result, results_table, setup_label, which_setup
+
+_Content = Callable[[Results, Display], list[Row]]
 
 
 def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Row]:
@@ -48,7 +51,7 @@ def _show_epoch(bench: Workbench, epoch: float) -> None:
     MoonBench.of(bench).show_epoch(round(epoch))
 
 
-def _learning_curves(results: Results, display: Display) -> list[Row]:
+def _curves(results: Results, display: Display) -> list[Row]:
     names = results.document.moons.names
     curves = {name: curve for index, name in enumerate(names) if (curve := curve_of(results, index))}
     runs = tuple((name, curve.run) for name, curve in curves.items())
@@ -58,68 +61,50 @@ def _learning_curves(results: Results, display: Display) -> list[Row]:
     return [Row([chart])] if runs else []
 
 
-def _about_the_runs(write: Callable[[Trials, Moment], str], results: Results, display: Display) -> list[Row]:
-    lab, trials = results.document.moons, ready_trials(results)
-    active = results.request(trial_of(lab, lab.active))
-    return (
-        results_card(write(dict(trials), shown_moment(lab, results)), active.problem) if active.value else []
-    )
+def _about_the_runs(results: Results, write: Callable[[Trials, Moment], str]) -> list[Row]:
+    trials, active = ready_trials(results), active_trial(results)
+    if active.value is None:
+        return []
+    return results_card(write(dict(trials), shown_moment(results.document.moons, results)), active.problem)
 
 
 def _result(results: Results, display: Display) -> list[Row]:
     """The Learners tab has the book's figure already."""
     with_book = results.document.moons.study is not Study.LEARNERS
-    return _about_the_runs(partial(result, with_book=with_book), results, display)
+    return _about_the_runs(results, partial(result, with_book=with_book))
+
+
+def _all_figures(results: Results, display: Display) -> list[Row]:
+    return _about_the_runs(results, results_table)
 
 
 def _puzzles(results: Results, display: Display) -> list[Row]:
-    lab = results.document.moons
-    active = results.request(trial_of(lab, lab.active))
+    lab, active = results.document.moons, active_trial(results)
     return results_card(which_setup(lab) + puzzles(active.value.run), active.problem) if active.value else []
 
 
-_view = partial(View, title=lambda: tr("Results"), inputs=lambda results: results.document.moons)
+def _view(id: str, title: Callable[[], str], content: _Content, **more: Any) -> View:
+    return View(id=id, title=title, content=content, inputs=lambda results: results.document.moons, **more)
 
-RESULT = _view(id="moon-result", content=_result)
-MOONS = _view(id="moons", title=lambda: tr("Double moon"), content=_moons, panel=LiveMoons, card=RESULT)
-ALL_FIGURES = _view(
-    id="moon-numbers",
-    title=lambda: tr("All figures"),
-    content=partial(_about_the_runs, results_table),
-    panel=WordsPanel,
-)
+
+def _of_many_runs(
+    id: str, title: Callable[[], str], content: _Content, card: _Content, panel: Callable[..., StudyPanel]
+) -> View:
+    summary = _view(f"{id}-summary", lambda: tr("Results"), card)
+    return _view(id, title, content, panel=panel, takes_cards_room=True, card=summary)
+
+
+RESULT = _view("moon-result", lambda: tr("Results"), _result)
+MOONS = _view("moons", lambda: tr("Double moon"), _moons, panel=LiveMoons, card=RESULT)
+ALL_FIGURES = _view("moon-numbers", lambda: tr("All figures"), _all_figures, panel=WordsPanel)
 STUDIES = {
-    Study.RUN: _view(
-        id="learning-curves",
-        title=lambda: tr("Learning curve"),
-        content=_learning_curves,
-        card=RESULT,
-        only_looks=True,
-    ),
+    Study.RUN: _view("learning-curves", lambda: tr("Learning curve"), _curves, card=RESULT, only_looks=True),
     Study.LEARNERS: _view(
-        id="moon-learners",
-        title=lambda: tr("Learners"),
-        content=scoreboard,
-        panel=ScoreboardPanel,
-        card=RESULT,
+        "moon-learners", lambda: tr("Learners"), scoreboard, panel=ScoreboardPanel, card=RESULT
     ),
-    Study.SEEDS: _view(
-        id="seeds",
-        title=lambda: tr("Trials"),
-        content=trials_content,
-        panel=trials_panel,
-        takes_cards_room=True,
-        card=_view(id="seeds-summary", content=trials_card),
-    ),
-    Study.SWEEP: _view(
-        id="sweep",
-        title=lambda: tr("By distance"),
-        content=sweep_content,
-        panel=sweep_panel,
-        takes_cards_room=True,
-        card=_view(id="sweep-summary", content=sweep_card),
-    ),
-    Study.PUZZLES: _view(id="puzzles", title=lambda: tr("Two puzzles"), content=_puzzles),
+    Study.SEEDS: _of_many_runs("seeds", lambda: tr("Trials"), trials_content, trials_card, trials_panel),
+    Study.SWEEP: _of_many_runs("sweep", lambda: tr("By distance"), sweep_content, sweep_card, sweep_panel),
+    Study.PUZZLES: _view("puzzles", lambda: tr("Two puzzles"), _puzzles),
 }
 
 

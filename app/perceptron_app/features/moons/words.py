@@ -1,9 +1,10 @@
-"""The double moon's results in words and tables."""
+"""The double moon's learners, settings and results in words and tables."""
 
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,16 +14,63 @@ from perceptron_app.views.experiment import headline, sentence
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.numerals import exact_text, percent, readable, short
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, differing_fields
-from perceptron_engine.moons.learners import MoonLearner
+from perceptron_engine.moons.learners import NETWORK_UNITS, TRAITS, MoonLearner
 from perceptron_engine.moons.playing import Moment
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
-from .learners import WORDS, full_name, rate_words
-
 Trials = dict[str, tuple[MoonRun, Verdict]]
 
 _IN_EVERY_LABEL = ("distance", "learner", "sigma")
+
+
+def learner_names() -> dict[MoonLearner, str]:
+    return {learner: tr(traits.title) for learner, traits in TRAITS.items()}
+
+
+def _line_before() -> str:
+    return tr("the weights are zero, and take every point for the lower moon.")
+
+
+class Words(NamedTuple):
+    by_distance: Callable[[], str]
+    """What the sweep shows of it."""
+    detail: Callable[[MoonSetup], str] = lambda setup: ""
+    """Markup for what its name leaves open."""
+    before_training: Callable[[], str] = _line_before
+
+
+WORDS = {
+    MoonLearner.PERCEPTRON: Words(
+        lambda: tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
+    ),
+    MoonLearner.ADALINE: Words(lambda: tr("As its rate falls, Adaline settles on the least-squares line.")),
+    MoonLearner.LOGISTIC: Words(
+        lambda: tr("The logistic unit settles on a line, and hardly heeds points far on the correct side.")
+    ),
+    MoonLearner.KERNEL: Words(
+        lambda: tr("The Gaussian kernel bends around the moons, until they touch each other."),
+        lambda setup: maths(f"σ = {exact_text(setup.kernel_sigma)}"),
+    ),
+    MoonLearner.NETWORK: Words(
+        lambda: tr("The network bends around the moons, until they touch each other."),
+        lambda setup: tr("{count} tanh units", count=NETWORK_UNITS),
+        lambda: tr("the weights are random, and so is the boundary."),
+    ),
+}
+
+
+def full_name(setup: MoonSetup) -> str:
+    """Markup, like "Network, 20 tanh units"."""
+    name, detail = tr(setup.traits.title), WORDS[setup.learner].detail(setup)
+    return tr("{learner}, {detail}", learner=name, detail=detail) if detail else name
+
+
+def rate_words(setup: MoonSetup) -> str:
+    if setup.eta_final in (None, setup.eta):
+        return tr("η stays at {rate}.", rate=exact_text(setup.eta))
+    assert setup.eta_final is not None
+    return tr("η goes from {first} to {last}.", first=exact_text(setup.eta), last=exact_text(setup.eta_final))
 
 
 def setting_names() -> dict[str, str]:
@@ -83,31 +131,19 @@ def stopped_after(run: MoonRun) -> str:
     return tr("Stopped after epoch {epoch:,} of {epochs:,}.", epoch=run.trace.epochs, epochs=run.setup.epochs)
 
 
-def _cap_note(run: MoonRun) -> str:
-    return _warning(stopped_after(run), _why_stopped()) if run.stopped_at_cap else ""
-
-
-def _capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
-    epochs = [result.epochs for result in results if result.stopped_at_cap]
-    if not epochs:
-        return ""
-    head = tr(
-        "Runs that stopped early: {count:,}, the first after epoch {epoch:,}.",
-        count=len(epochs),
-        epoch=min(epochs),
-    )
-    return _warning(head, f"{_why_stopped()} {tr('Their results are from where they stopped.')}")
-
-
-def _diverged_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
-    count = sum(bool(result.diverged) for result in results)
-    return _warning(tr("Runs that diverged: {count:,}.", count=count), _smaller_rate()) if count else ""
-
-
 def study_warnings(results: Sequence[SeedResult | SweepPoint], problem: Exception | None) -> str:
     """About runs that ended badly, and a job that stopped part of the way."""
-    stopped = prose(explain(problem)) if problem else ""
-    return _capped_runs_note(results) + _diverged_runs_note(results) + stopped
+    html = ""
+    if epochs := [result.epochs for result in results if result.stopped_at_cap]:
+        head = tr(
+            "Runs that stopped early: {count:,}, the first after epoch {epoch:,}.",
+            count=len(epochs),
+            epoch=min(epochs),
+        )
+        html += _warning(head, f"{_why_stopped()} {tr('Their results are from where they stopped.')}")
+    if diverged := sum(bool(result.diverged) for result in results):
+        html += _warning(tr("Runs that diverged: {count:,}.", count=diverged), _smaller_rate())
+    return html + prose(explain(problem)) if problem else html
 
 
 def runs_so_far(made: int, lab: MoonLab) -> str:
@@ -134,11 +170,8 @@ def results_table(trials: Trials, moment: Moment) -> str:
         return [name, *(f"{each:,}" if isinstance(each, int) else str(each) for each in values)]
 
     def confused(truth: int, output: int) -> list[str]:
-        name = tr(
-            "{truth} taken for {output}",
-            truth=f"{truth:+}".replace("-", "−"),
-            output=f"{output:+}".replace("-", "−"),
-        )
+        signed = {1: "+1", -1: "−1"}
+        name = tr("{truth} taken for {output}", truth=signed[truth], output=signed[output])
         return line(
             name, lambda run: run.confusion(run.trace.weights(run.corrections_at(*moment)))[truth, output]
         )
@@ -276,7 +309,7 @@ def puzzles(run: MoonRun) -> str:
     setup, trace = run.setup, run.trace
     if setup.traits.descends:
         return paragraph(tr("Both puzzles are about the book’s perceptron. Choose it to have them answered."))
-    html = _cap_note(run)
+    html = _warning(stopped_after(run), _why_stopped()) if run.stopped_at_cap else ""
     if not setup.traits.has_bound:
         html += quiet(tr("The book’s figures are for a line. Choose the perceptron to compare with them."))
     html += paragraph(f"<b>{tr('Three iterations in the book, but hundreds in my program?')}</b>")
