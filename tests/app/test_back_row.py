@@ -11,9 +11,9 @@ from perceptron_app.plot.chart import Series, told_apart
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.shell.notice import Progress
 from perceptron_app.shell.pages import Pages
-from perceptron_app.shell.progress import Progress
-from perceptron_app.shell.search_index import Index
+from perceptron_app.shell.search import Index
 from perceptron_app.state.worker import Job
 from perceptron_app.theme import DARK, LIGHT, mixed
 from perceptron_engine.moons.studies import Study

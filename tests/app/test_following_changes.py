@@ -16,7 +16,7 @@ from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.shell.menu_bar import Menus
-from perceptron_app.shell.page_tabs import page_tabs
+from perceptron_app.shell.pages import page_tabs
 from perceptron_app.state import tempo
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.presets import preset

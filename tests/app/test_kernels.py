@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel
 from driver import LEFT
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.moons.page import MoonLine, MoonSheet
+from perceptron_app.features.moons.state import active_trial
 from perceptron_app.features.train.tabs.dual import DUAL, DualPanel
 from perceptron_app.plot.layers import contour
 from perceptron_app.state import editing
@@ -123,7 +124,7 @@ def test_the_gaussian_kernel_separates_the_interlocked_moons(lab):
     lab.click("Settings")
     lab.type_into(lab.find(MoonSheet).form.fields["sigma"], "3")
     lab.click("Settings")
-    run = lab.moons.trial(0).current.run
+    run = active_trial(lab.bench).current.run
     assert run.test_error(run.trace.final) < 0.01
     assert f"Points with α above 0 {len(run.trace.final.support)}" in lab.words
     lab.click("Step through it in Train")

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app.features.moons.page import MoonLine, MoonSheet
+from perceptron_app.features.moons.state import active_trial
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab
 
@@ -107,7 +108,7 @@ def test_train_repeats_the_run(interlocked, learner):
     lab = interlocked
     lab.tab("Learners")
     click_row(lab, learner)
-    run = lab.moons.trial(0).current.run
+    run = active_trial(lab.bench).current.run
     lab.click("Step through it in Train")
     lab.keys("End")
     assert lab.bench.frame.weights == run.trace.final

@@ -12,6 +12,7 @@ from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.moons.figures import handle_place
 from perceptron_app.features.moons.page import MoonLine, MoonSheet
+from perceptron_app.features.moons.state import active_trial
 from perceptron_app.plot.chart import Kind, Series, by_column, cursor_marks
 from perceptron_app.state.player import Player
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
@@ -75,7 +76,7 @@ def test_dragging_the_lower_moon_or_its_handle_is_one_undo_step_and_the_axes_hol
     lab.tab("Double moon")
     (u, v), zoom = grip, picture(lab).viewport.zoom
     assert holds_still_in_a_drag(lab, grip, (u, v + 2), (u + 1, v + 5.1))
-    assert lab.moons.trial(0).current.run.setup == MoonSetup(distance=-4)
+    assert active_trial(lab.bench).current.run.setup == MoonSetup(distance=-4)
     assert room_above_and_below(lab) == pytest.approx((3.75, 3.75))
     assert picture(lab).viewport.zoom == pytest.approx(zoom)
     lab.keys("Ctrl+Z")
@@ -172,7 +173,7 @@ def test_the_timeline_ends_where_the_run_does_and_says_so_to_a_screen_reader(lab
 def test_play_shows_each_first_correction_and_stops_at_the_end(lab, qtbot):
     lab.tab("Double moon")
     lab.choose(lab.button("Speed"), "30 steps/s")
-    run, seen = lab.moons.trial(0).current.run, []
+    run, seen = active_trial(lab.bench).current.run, []
     lab.bench.changed.connect(lambda: seen.append(picture(lab).figure.boundary))
     lab.click("Play")
     qtbot.waitUntil(lambda: not Player.of(lab.bench).is_playing, timeout=60_000)

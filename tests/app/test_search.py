@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.controls.search_list import VALUE, SearchList
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.shell.manual import Manual
-from perceptron_app.shell.search_index import Index
+from perceptron_app.shell.search import Index
 from perceptron_app.state.presets import FEATURED, preset
 from perceptron_engine.document.document import Page
 from perceptron_engine.runs.settings import Book, Form

@@ -76,12 +76,8 @@ class Announcer(QObject):
         from perceptron_app.features.lessons.playing.overview import scene_names
         from perceptron_app.features.lessons.slides.narration import plain_words
 
-        bench, lesson, playing, before = (
-            self._bench,
-            Lesson.of(self._bench),
-            self._bench.mode.lesson,
-            self._slide_lines,
-        )
+        bench, before = self._bench, self._slide_lines
+        lesson, playing = Lesson.of(bench), bench.mode.lesson
         assert playing
         if isinstance(lesson.task, Browsing):
             words = scene_names(playing.scenes)[lesson.task.scene]

@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
-from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons.editing.desk import Desk
 from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
 from perceptron_app.features.lessons.playing import counting, guessing, jumping
@@ -18,21 +17,14 @@ from perceptron_app.features.lessons.scenes import stepping
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
-from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.compare import compare_orders, open_comparing, stop_comparing
 from perceptron_app.features.train.hidden.editor import UnitEditor
 from perceptron_app.features.train.other_order import can_reorder
 from perceptron_app.features.train.picture_panels import show_next_picture
-from perceptron_app.features.train.pictures import shown_pictures
-from perceptron_app.features.train.pixels.clicks import ClickHandler
-from perceptron_app.features.train.pixels.gallery import EARLIER, LATER
-from perceptron_app.features.train.pixels.scoring import offers_average
-from perceptron_app.features.train.testing import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat
 from perceptron_engine.formats.script import has_program
@@ -42,8 +34,8 @@ from . import train_commands
 from .exports import Exports
 from .files.dialogs import FileDialogs
 from .help import About, open_manual
-from .menu_bar import Command, Entries, Role, Submenu
-from .page_tabs import open_next_tab, page_names
+from .menu_bar import Command, Entries, Role, Submenu, When
+from .pages import open_next_tab, page_names
 from .preferences import Preferences, has_chinese_font
 from .presenting.placement import audience_screen, separate_screens
 from .presenting.presentation import Presentation
@@ -65,7 +57,6 @@ class Host(Protocol):
 
     def window(self) -> QWidget: ...
     def close(self) -> bool: ...
-    def escape(self) -> None: ...
     def press_clicker(self, steps: int) -> None: ...
     def toggle_blank(self) -> None: ...
     def show_presets(self) -> None: ...
@@ -112,8 +103,7 @@ def _file(host: Host) -> Entries:
 
 
 def _export(bench: Workbench, exports: Exports) -> Entries:
-    def has_plot() -> bool:
-        return bench.document.page is not Page.LESSONS
+    when = When(bench)
 
     def has_run() -> bool:
         """In practice the whole run would be the answers."""
@@ -135,8 +125,8 @@ def _export(bench: Workbench, exports: Exports) -> Entries:
 
     log_kinds = ("CSV", "Markdown", "LaTeX", tr("a table for Beamer"))
     return [
-        Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), has_plot),
-        Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), has_plot),
+        Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), when.has_plot),
+        Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), when.has_plot),
         None,
         Command(
             tr("The lesson as one web page…"), partial(exports.present_lesson, ".html"), enabled=has_lesson
@@ -156,28 +146,13 @@ def _export(bench: Workbench, exports: Exports) -> Entries:
             for kind, name in zip(LogFormat, log_kinds, strict=True)
         ),
         None,
-        Command(
-            tr("The points as CSV…"),
-            exports.points,
-            enabled=has_plot,
-        ),
+        Command(tr("The points as CSV…"), exports.points, enabled=when.has_plot),
         Command(
             tr("Double-moon results as CSV…"),
             exports.moon_results,
             enabled=lambda: bench.document.page is Page.MOONS,
         ),
     ]
-
-
-def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:
-    testing = Testing.of(host.bench)
-
-    def command(choice: Choice) -> Command:
-        return Command(
-            choice.text, choice.run, (), lambda: is_editable() and choice.enabled(), choice.checked
-        )
-
-    return [command(choice) for choice in testing.choices(host.window())]
 
 
 def _copy(host: Host) -> None:
@@ -194,94 +169,19 @@ def _copy(host: Host) -> None:
 
 
 def _edit(host: Host) -> Entries:
-    bench, units = host.bench, UnitEditor.of(host.bench)
-    training = partial(train_commands.can_edit_points, bench)
-
-    def selected() -> bool:
-        return training() and bench.selection is not None
-
-    def flip() -> None:
-        if grip := units.selected:
-            units.flip(grip.unit)
-        else:
-            editing.flip(bench, bench.selection)
-
-    def class_command(number: int) -> Command:
-        return Command(
-            tr("Class {name}", name=number + 1),
-            partial(take_class, bench, number),
-            (str((number + 1) % 10),),
-            lambda: training() and number < bench.classes_in_reach,
-            lambda: bench.class_number == number,
-        )
-
-    directions = (
-        (tr("Leftward"), "Left", -1, 0),
-        (tr("Rightward"), "Right", 1, 0),
-        (tr("Upward"), "Up", 0, 1),
-        (tr("Downward"), "Down", 0, -1),
-    )
-    shifts: Entries = [
-        Command(name, partial(nudging.shift, bench, *way), (f"Shift+{key}",), lambda: bench.is_training)
-        for name, key, *way in directions
-    ]
+    bench = host.bench
     return [
         Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
         Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
         Command(tr("Copy"), partial(_copy, host), ("Ctrl+C",), role=Role.COPY),
         Command(tr("Paste a table"), host.dialogs.paste, ("Ctrl+V",), role=Role.PASTE),
-        Command(
-            tr("Columns, classes and Standardise…"),
-            partial(change_columns, bench, host.window()),
-            enabled=lambda: training() and len(bench.board.dataset),
-        ),
-        Submenu(tr("Test points"), _testing(host, training)),
-        None,
-        Submenu(tr("Tools"), train_commands.tools(bench)),
-        Command(tr("Add a point"), partial(nudging.add_at_centre, bench), ("A",), training),
-        Submenu(tr("Class to add"), [class_command(number) for number in range(MAX_CLASSES)]),
-        Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
-        Command(tr("Select the previous point"), partial(nudging.select_next, bench, -1), ("[",), training),
-        Command(
-            tr("Select the next hidden unit or handle"),
-            units.select_next,
-            ("H",),
-            lambda: training() and units.movable,
-        ),
-        Submenu(tr("Move a point, or pan"), shifts),
-        Command(
-            tr("Flip the selected point"), flip, ("X",), lambda: selected() or (training() and units.selected)
-        ),
-        Command(
-            tr("Correct the selected point next"),
-            lambda: editing.pick(bench, bench.selected),
-            ("P",),
-            lambda: training() and bench.selected is not None,
-        ),
-        Command(
-            tr("Remove the selected point"),
-            partial(editing.remove_selected, bench),
-            ("Del", "Backspace"),
-            selected,
-        ),
-        None,
-        Command(
-            tr("Redraw the random points"),
-            partial(editing.redraw, bench),
-            ("R",),
-            lambda: training() and bench.board.recipe,
-        ),
-        Command(
-            tr("Clear the canvas"),
-            partial(editing.clear, bench),
-            ("Ctrl+L",),
-            lambda: training() and len(bench.board.dataset),
-        ),
+        *train_commands.points(bench, host.window()),
     ]
 
 
 def _run(host: Host) -> Entries:
-    bench = host.bench
+    bench, when = host.bench, When(host.bench)
+    can_compare = when.training_off_slide
 
     def steps() -> bool:
         return bench.mode.is_on_stage or stepping.can_step(bench)
@@ -291,13 +191,11 @@ def _run(host: Host) -> Entries:
         return steps() and not bench.mode.scene
 
     def has_sheet() -> bool:
-        if bench.mode.is_on_stage:
-            return bench.is_training and not bench.mode.scene
-        return bench.document.page is not Page.LESSONS
+        return when.training_off_slide() if bench.mode.is_on_stage else when.has_plot()
 
     def can_compare_orders() -> bool:
         board = bench.board
-        return not (board.is_asking or board.shown_rival) and can_reorder(board)
+        return can_compare() and not (board.is_asking or board.shown_rival) and can_reorder(board)
 
     return [
         Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
@@ -306,32 +204,10 @@ def _run(host: Host) -> Entries:
         Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), runs),
         Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), runs),
         None,
-        Submenu(tr("Speed"), train_commands.speeds(bench)),
-        *train_commands.strides(bench),
-        Command(
-            tr("Two beats: test, then correct"),
-            bench.playback.toggle_beats,
-            ("T",),
-            lambda: bench.is_training,
-            lambda: bench.board.cursor.in_two_beats,
-            words=(tr("Three beats: forward, back, correct"),),
-        ),
-        Command(
-            tr("Settings…"),
-            bench.open_sheet,
-            ("Ctrl+,",),
-            has_sheet,
-        ),
-        Command(
-            tr("Compare with another order"),
-            partial(compare_orders, bench),
-            enabled=lambda: bench.is_training and has_sheet() and can_compare_orders(),
-        ),
-        Command(
-            tr("Compare with another set-up…"),
-            partial(open_comparing, bench),
-            enabled=lambda: bench.is_training and has_sheet(),
-        ),
+        *train_commands.pace(bench),
+        Command(tr("Settings…"), bench.open_sheet, ("Ctrl+,",), has_sheet),
+        Command(tr("Compare with another order"), partial(compare_orders, bench), enabled=can_compare_orders),
+        Command(tr("Compare with another set-up…"), partial(open_comparing, bench), enabled=can_compare),
         Command(
             tr("Stop comparing"),
             partial(stop_comparing, bench),
@@ -353,17 +229,29 @@ def _mark_homework(host: Host) -> None:
 
 
 def _teach(host: Host) -> Entries:
-    bench, practice = host.bench, Practice.of(host.bench)
-    units = UnitEditor.of(bench)
+    return [*_presenting(host), None, *_lesson(host), None, *_practice(host)]
 
-    def is_asked() -> bool:
-        return bench.is_training and practice.asks_yes_or_no
+
+def _presenting(host: Host) -> Entries:
+    bench, when, units = host.bench, When(host.bench), UnitEditor.of(host.bench)
 
     def can_escape() -> bool:
         mode = bench.mode
         return bool(
             mode.is_presenting or mode.scene or bench.is_sheet_open or bench.selection or units.selected
         )
+
+    def escape() -> None:
+        if units.selected:
+            units.select(None)
+        elif bench.is_sheet_open and not bench.mode.scene:
+            bench.open_sheet(False)
+        elif bench.mode.is_presenting:
+            bench.present(False)
+        elif bench.mode.scene:
+            bench.end_lesson()
+        else:
+            bench.select(None)
 
     def choose_screen(name: str) -> None:
         host.preferences.change(screen=name)
@@ -388,58 +276,43 @@ def _teach(host: Host) -> Entries:
     return [
         Command(tr("Present"), partial(bench.present, True), _PRESENT_KEYS),
         Submenu(tr("Present on"), screens, shown=lambda: len(separate_screens()) > 1),
-        Command(
-            tr("Stop presenting, end the lesson, or deselect"),
-            lambda: units.select(None) if units.selected else host.escape(),
-            ("Esc",),
-            can_escape,
-        ),
-        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.mode.is_presenting),
-        hand(tr("Pen"), Hand.PEN, "D", lambda: bench.mode.is_presenting),
-        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), lambda: bench.mode.is_presenting),
+        Command(tr("Stop presenting, end the lesson, or deselect"), escape, ("Esc",), can_escape),
+        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), when.presenting),
+        hand(tr("Pen"), Hand.PEN, "D", when.presenting),
+        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), when.presenting),
         hand(
-            tr("Edit while presenting"),
-            Hand.EDIT,
-            "M",
-            lambda: bench.mode.guards_work and not bench.mode.scene,
+            tr("Edit while presenting"), Hand.EDIT, "M", lambda: bench.mode.guards_work and when.off_slide()
         ),
-        None,
+    ]
+
+
+def _lesson(host: Host) -> Entries:
+    bench, when = host.bench, When(host.bench)
+    can_count, can_guess = partial(counting.can_count, bench), partial(guessing.can_guess, bench)
+    explore = " / ".join((tr("Explore"), tr("Back to the lesson")))
+    return [
         Command(tr("Add the current state as a scene"), OwnLesson.of(bench).add_scene, ("Ctrl+K",)),
-        Command(
-            " / ".join((tr("Explore"), tr("Back to the lesson"))),
-            bench.toggle_exploring,
-            ("E",),
-            lambda: bench.mode.lesson,
-        ),
-        Command(
-            tr("Go on in the lesson"), partial(host.press_clicker, 1), ("Space",), lambda: bench.mode.scene
-        ),
-        Command(tr("All scenes"), partial(jumping.toggle_overview, bench), ("O",), lambda: bench.mode.scene),
-        Command(
-            tr("Count hands"),
-            partial(counting.count_hands, bench),
-            ("H",),
-            partial(counting.can_count, bench),
-        ),
-        Command(
-            tr("Place the class’s line"),
-            partial(guessing.hold_next_handle, bench),
-            ("L",),
-            partial(guessing.can_guess, bench),
-        ),
-        Command(tr("End lesson"), bench.end_lesson, enabled=lambda: bench.mode.lesson),
-        None,
-        Command(
-            tr("Practice"),
-            practice.toggle,
-            ("Ctrl+R",),
-            lambda: not bench.mode.lesson,
-            lambda: practice.is_on,
-        ),
+        Command(explore, bench.toggle_exploring, ("E",), when.in_lesson),
+        Command(tr("Go on in the lesson"), partial(host.press_clicker, 1), ("Space",), when.on_slide),
+        Command(tr("All scenes"), partial(jumping.toggle_overview, bench), ("O",), when.on_slide),
+        Command(tr("Count hands"), partial(counting.count_hands, bench), ("H",), can_count),
+        Command(tr("Place the class’s line"), partial(guessing.hold_next_handle, bench), ("L",), can_guess),
+        Command(tr("End lesson"), bench.end_lesson, enabled=when.in_lesson),
+    ]
+
+
+def _practice(host: Host) -> Entries:
+    bench, when, practice = host.bench, When(host.bench), Practice.of(host.bench)
+
+    def is_asked() -> bool:
+        return bench.is_training and practice.asks_yes_or_no
+
+    return [
+        Command(tr("Practice"), practice.toggle, ("Ctrl+R",), when.outside_lesson, lambda: practice.is_on),
         Command(
             tr("New exercise…"),
             lambda: ExerciseDialog(bench, host.window()).open(),
-            enabled=lambda: not bench.mode.lesson,
+            enabled=when.outside_lesson,
         ),
         Command(
             tr("Save as a practice file…"),
@@ -449,21 +322,13 @@ def _teach(host: Host) -> Entries:
         Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
         Command(tr("Answer: no mistake"), partial(practice.answer_test, False), ("N",), is_asked),
         None,
-        Command(
-            tr("Set homework…"),
-            partial(_set_homework, host),
-            enabled=lambda: not bench.mode.lesson,
-        ),
-        Command(
-            tr("Mark homework…"),
-            partial(_mark_homework, host),
-            enabled=lambda: not bench.mode.lesson,
-        ),
+        Command(tr("Set homework…"), partial(_set_homework, host), enabled=when.outside_lesson),
+        Command(tr("Mark homework…"), partial(_mark_homework, host), enabled=when.outside_lesson),
     ]
 
 
 def _view(host: Host) -> Entries:
-    bench, preferences = host.bench, host.preferences
+    bench, when, preferences = host.bench, When(host.bench), host.preferences
 
     def switch(text: str, key: str) -> Command:
         def is_on() -> bool:
@@ -487,31 +352,26 @@ def _view(host: Host) -> Entries:
 
     return [
         *(
-            Command(name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not bench.mode.scene)
+            Command(name, partial(bench.turn_to, page), (f"Ctrl+{number}",), when.off_slide)
             for number, (page, name) in enumerate(page_names().items(), 1)
         ),
         None,
-        Command(
-            tr("Next view"),
-            partial(show_next_picture, bench),
-            ("V",),
-            lambda: bench.is_training and not bench.mode.scene,
-        ),
+        Command(tr("Next view"), partial(show_next_picture, bench), ("V",), when.training_off_slide),
         Command(
             tr("Next tab"),
             partial(open_next_tab, bench),
             ("S",),
-            lambda: bench.document.page is not Page.LESSONS and not bench.mode.scene,
+            lambda: when.has_plot() and when.off_slide(),
         ),
         Submenu(
             tr("Pictures"),
-            _pictures(bench, host.window()),
+            train_commands.pictures(bench, host.window()),
             shown=lambda: bench.board.dataset.picture_side > 0,
         ),
         Submenu(tr("Marks"), train_commands.marks(bench)),
-        Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
-        Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),
-        Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), lambda: bench.is_training),
+        Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), when.training),
+        Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), when.training),
+        Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), when.training),
         None,
         Command(tr("Everything larger"), partial(host.magnify, 1), ("Ctrl++", "Ctrl+=")),
         Command(tr("Everything smaller"), partial(host.magnify, -1), ("Ctrl+-",)),
@@ -524,44 +384,9 @@ def _view(host: Host) -> Entries:
 
 def _help(host: Host) -> Entries:
     return [
-        Command(tr("Search…"), host.show_search, ("Ctrl+F",), lambda: not host.bench.mode.scene),
+        Command(tr("Search…"), host.show_search, ("Ctrl+F",), When(host.bench).off_slide),
         Command(tr("Manual"), partial(open_manual, host.bench, host.window())),
         Command(tr("Shortcuts"), host.show_shortcuts, ("F1",)),
         None,
         Command(tr("About Perceptron Lab"), lambda: About(host.window()).open(), role=Role.ABOUT),
-    ]
-
-
-def _pictures(bench: Workbench, window: QWidget) -> Entries:
-    """Keys for the painted controls of the Pictures view and the gallery."""
-
-    def shows(picture: str) -> bool:
-        return bench.is_training and picture in shown_pictures(bench.board)
-
-    def has_average() -> bool:
-        frame = bench.frame
-        return shows("pictures") and not bench.mode.scene and frame is not None and offers_average(frame)
-
-    def turn(name: str) -> None:
-        """Only the painted gallery knows how many pictures fill a page."""
-        for clicks in window.findChildren(ClickHandler):
-            clicks.press(name)
-
-    has_gallery = partial(shows, "gallery")
-    return [
-        Command(
-            tr("Averaged weights"),
-            lambda: bench.look(averaged=not bench.board.view.averaged),
-            ("W",),
-            has_average,
-            lambda: bench.board.view.averaged,
-        ),
-        Command(
-            tr("Clear the pad"),
-            lambda: bench.look(drawing=()),
-            ("Z",),
-            lambda: shows("pictures") and bench.board.view.drawing,
-        ),
-        Command(tr("Next page of the gallery"), partial(turn, LATER), ("G",), has_gallery),
-        Command(tr("Previous page of the gallery"), partial(turn, EARLIER), ("Shift+G",), has_gallery),
     ]

@@ -140,7 +140,7 @@ class Exports:
         if code == "zh" and suffix == ".pdf" and not has_chinese_font():
             from .command_export import ExportReason
 
-            self._bench.told.emit(explain(Refusal(ExportReason.NO_FONT)))
+            self._bench.report(Refusal(ExportReason.NO_FONT))
             return
         with speaking(code):
             title = wording(script.title) or self._files.name

@@ -187,9 +187,8 @@ class Manual(Dialog):
         self.reader.scrollToAnchor(anchor)
 
     def _follow_link(self, address: QUrl) -> None:
-        is_result = not self._place.page
-        self._go(_Place(address.path(), self._place.query if is_result else ""))
-        self.reader.scrollToAnchor(address.fragment(QUrl.ComponentFormattingOption.FullyDecoded))
+        anchor = address.fragment(QUrl.ComponentFormattingOption.FullyDecoded)
+        self.show_section(address.path(), anchor, "" if self._place.page else self._place.query)
 
     def _start_search(self) -> None:
         self.query.setFocus()

@@ -1,21 +1,24 @@
 """Turns the table of commands into menus and shortcuts, and keeps them enabled as they apply."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_app.controls.basic import literal
-from perceptron_app.i18n import explain
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.document import Page
 
 from .keyboard import commit_typing
+
+T = TypeVar("T")
 
 MENU_LETTER = re.compile(r"\(&\w\)|&")
 """As in “&File” and “文件(&F)”."""
@@ -80,6 +83,53 @@ class Submenu:
 
 Entries = list[Command | Submenu | None]
 """None is a separator."""
+
+
+def options(
+    names: Mapping[T, str],
+    choose: Callable[[T], object],
+    is_chosen: Callable[[T], bool],
+    is_enabled: Callable[[T], object] = lambda value: True,
+) -> Entries:
+    """A command with a tick for each value."""
+    return [
+        Command(name, partial(choose, value), (), partial(is_enabled, value), partial(is_chosen, value))
+        for value, name in names.items()
+    ]
+
+
+class When:
+    """The conditions that several commands share."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+
+    def training(self) -> bool:
+        return self._bench.is_training
+
+    def training_off_slide(self) -> bool:
+        return self.training() and self.off_slide()
+
+    def editing(self) -> bool:
+        return self.training_off_slide() and self._bench.mode.can_edit
+
+    def has_plot(self) -> bool:
+        return self._bench.document.page is not Page.LESSONS
+
+    def presenting(self) -> bool:
+        return self._bench.mode.is_presenting
+
+    def in_lesson(self) -> bool:
+        return self._bench.mode.lesson is not None
+
+    def outside_lesson(self) -> bool:
+        return not self.in_lesson()
+
+    def on_slide(self) -> bool:
+        return self._bench.mode.scene is not None
+
+    def off_slide(self) -> bool:
+        return not self.on_slide()
 
 
 class Menus(QObject):
@@ -166,7 +216,7 @@ class Menus(QObject):
         try:
             command.run()
         except Refusal as refusal:
-            self._bench.told.emit(explain(refusal))
+            self._bench.report(refusal)
         if command.checked:  # Qt has turned its tick over, even if nothing changed.
             self.refresh()
 

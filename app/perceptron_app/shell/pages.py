@@ -1,7 +1,8 @@
-"""The full window: a row of page tabs and buttons, over the chosen page."""
+"""The full window: a row of page tabs and buttons over the chosen page, and each page's tabs by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QMenu, QWidget
@@ -14,12 +15,59 @@ from perceptron_app.features.lessons.editing.desk import Desk
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.link import PracticeLink
 from perceptron_app.features.train.page import TrainPage
+from perceptron_app.features.train.tabs import TABS, offered_tabs, shown_tab
 from perceptron_app.i18n import tr
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.view import View
 from perceptron_engine.document.document import Page
 
-from .page_tabs import page_names
+
+class PageTabs(NamedTuple):
+    names: dict[Any, str]
+    current: Any
+    open: Callable[[Any], None]
+
+
+def page_names() -> dict[Page, str]:
+    return dict(zip(Page, (tr("Train"), tr("Double moon"), tr("Bayes"), tr("Lessons")), strict=True))
+
+
+def _experiment_tabs(views: Mapping[Any, View], current: Any, open_tab: Callable[[Any], None]) -> PageTabs:
+    names = {tab: view.title() for tab, view in views.items()}
+    return PageTabs(names | {None: tr("All figures")}, current, open_tab)
+
+
+def all_tabs(bench: Workbench, page: Page) -> PageTabs:
+    """On an experiment's page, None stands for All figures."""
+    if page is Page.MOONS:
+        from perceptron_app.features.moons.state import MoonBench
+        from perceptron_app.features.moons.views import STUDIES
+
+        moons = MoonBench.of(bench)
+        return _experiment_tabs(STUDIES, moons.tab, moons.open_tab)
+    if page is Page.BAYES:
+        from perceptron_app.features.bayes.state import BayesBench
+        from perceptron_app.features.bayes.views import ASPECTS
+
+        bayes = BayesBench.of(bench)
+        return _experiment_tabs(ASPECTS, bayes.tab, bayes.open_tab)
+    names = {tab: TABS[tab].title() for tab in offered_tabs(bench.board)}
+    return PageTabs(names, shown_tab(bench.board).id, lambda tab: bench.look(panel=tab))
+
+
+def page_tabs(bench: Workbench) -> PageTabs:
+    """Those of the open page. The stage lacks All figures."""
+    tabs = all_tabs(bench, bench.document.page)
+    if bench.mode.is_on_stage:
+        tabs.names.pop(None, None)
+    return tabs
+
+
+def open_next_tab(bench: Workbench) -> None:
+    tabs = page_tabs(bench)
+    order = list(tabs.names)
+    tabs.open(order[(order.index(tabs.current) + 1) % len(order)])
 
 
 class Pages(SetupPanel):

@@ -1,21 +1,63 @@
 """The one search, which drops from the top of the window."""
 
+from functools import partial
+
 from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from perceptron_app import theme
+from perceptron_app import i18n, theme
 from perceptron_app.controls.basic import drop_down
-from perceptron_app.controls.search_list import VALUE, SearchList
+from perceptron_app.controls.search_list import VALUE, SearchList, folded, holds_all
 from perceptron_app.controls.tables import Index as ModelIndex
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import tr
 from perceptron_engine.base.reasons import Refusal
 
+from . import manual_pages
 from .commands import Host
-from .search_entry import Entry
-from .search_index import Index
+from .help import open_manual
+from .search_entries import Entry, entries
 
 _KIND = Qt.ItemDataRole.AccessibleDescriptionRole
+_MOST_SECTIONS = 8
+
+
+class Index:
+    """Of the window as it is now."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._versions = [[entry] for entry in entries(host)]
+        """Each entry in the user's language, and then in the others."""
+        for code in set(i18n.LANGUAGES) - {i18n.language()}:
+            with i18n.speaking(code):
+                for versions, entry in zip(self._versions, entries(host), strict=True):
+                    versions.append(entry)
+
+    def find(self, query: str) -> list[Entry]:
+        """Titles that begin so come first, then titles, then other words, and then the manual."""
+        ranked = []
+        for versions in self._versions:
+            entry, titles = versions[0], [each.title for each in versions]
+            words = [word for each in versions for word in (*each.words, each.kind)]
+            if holds_all(query, titles):
+                rank = 0 if any(folded(title).startswith(folded(query)) for title in titles) else 1
+            elif holds_all(query, titles + words):
+                rank = 2
+            else:
+                continue
+            ranked.append(((not entry.is_enabled, rank, len(entry.title)), entry))
+        ranked.sort(key=lambda pair: pair[0])
+        return [entry for _, entry in ranked] + self._sections(query)
+
+    def _sections(self, query: str) -> list[Entry]:
+        """From the manual in the user's language, or failing that in another."""
+        show = partial(open_manual, self._host.bench, self._host.window())
+        by_language = (manual_pages.search(query, code) for code in (i18n.language(), *i18n.LANGUAGES))
+        return [
+            Entry(section.heading, tr("Manual"), partial(show, section.link.page, section.link.anchor, query))
+            for section, _ in next(filter(None, by_language), [])[:_MOST_SECTIONS]
+        ]
 
 
 class _Row(QStyledItemDelegate):
@@ -65,7 +107,7 @@ class Search(SearchList):
         try:
             self._found[place].run()
         except Refusal as refusal:
-            self._bench.told.emit(explain(refusal))
+            self._bench.report(refusal)
 
 
 def open_search(host: Host, under: QWidget) -> None:

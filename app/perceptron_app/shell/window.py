@@ -27,11 +27,10 @@ from .files.files import Files
 from .help import ShortcutSheet
 from .keyboard import KeySharing, commit_typing
 from .menu_bar import Menus
-from .notice import Notice
+from .notice import Notice, Progress
 from .pages import Pages
 from .preferences import NO_CHINESE_FONT, Preferences, switch_to, system_language
 from .presenting.presentation import Presentation
-from .progress import Progress
 from .stylesheet import apply_style
 
 
@@ -78,11 +77,8 @@ class Window(QMainWindow):
 
     @property
     def _chosen_size(self) -> float:
-        return (
-            self.preferences.now.presenting_size
-            if self.bench.mode.is_for_audience
-            else self.preferences.now.size
-        )
+        choices = self.preferences.now
+        return choices.presenting_size if self.bench.mode.is_for_audience else choices.size
 
     def choose_size(self, size: float) -> None:
         self.preferences.change(**{"presenting_size" if self.bench.mode.is_for_audience else "size": size})
@@ -185,16 +181,6 @@ class Window(QMainWindow):
         self._blank.setGeometry(self.rect())
         self._blank.setVisible(not self._blank.isVisible())
         self._blank.raise_()
-
-    def escape(self) -> None:
-        if self.bench.is_sheet_open and not self.bench.mode.scene:
-            self.bench.open_sheet(False)
-        elif self.bench.mode.is_presenting:
-            self.bench.present(False)
-        elif self.bench.mode.scene:
-            self.bench.end_lesson()
-        else:
-            self.bench.select(None)
 
     def show_presets(self) -> None:
         open_gallery(self.bench, self.shell)

@@ -18,7 +18,7 @@ from perceptron_engine.runs.readings import AnyPocket, pocket, samples_for
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
 
-from .readings import Reading, shown_readings
+from .readings import Reading, fits_run, shown_readings
 from .results import Computation, Reporter, Results, run_of
 
 BookResults = dict[Book, tuple[Stop, int, object]]
@@ -115,10 +115,8 @@ def _shares_weights(earlier: AnyRun, run: AnyRun) -> bool:
 def _large_confusion(results: Results) -> Confusion | None:
     board, frame = results.document.board, results.frame
     judged = board.judged
-    if frame is None or not (board.test or board.cell) or not judged.rows.is_large:
-        return None
-    trained = frame.samples.dataset
-    if (trained.features, trained.class_count) != (judged.features, judged.class_count):
+    is_wanted = (board.test or board.cell) and judged.rows.is_large
+    if frame is None or not is_wanted or not fits_run(frame.run, judged):
         return None
 
     def work(job: Reporter) -> Confusion:

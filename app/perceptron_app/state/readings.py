@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.data.plane import Bounds, Plane
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.borders import answers_on, borders
@@ -56,17 +54,6 @@ def visits_done(frame: AnyFrame) -> int:
     return frame.visit - 1 if frame.is_testing else frame.visit
 
 
-def readings_at(
-    run: AnyRun, visits: int, plane: Plane, bounds: Bounds, progress: Progress = unwatched
-) -> tuple[Reading, ...]:
-    models, found = Readings(run, progress=progress), []
-    for kind in tallied_kinds(run.settings):
-        model = models.model(kind, visits)
-        wrong = len(model.mistakes(run.samples))
-        found.append(Reading(kind, wrong, borders(answers_on(plane, run, model), bounds, progress)))
-    return tuple(found)
-
-
 def _workings(run: AnyRun, visits: int) -> Workings:
     reader, updates = run.reader(), run.count(Unit.UPDATE, visits)
     first = voters(run, visits, 0, _FIRST_VOTERS + 1)
@@ -104,7 +91,12 @@ def shown_readings(results: Results) -> tuple[Reading, ...]:
     run, visits = frame.run, visits_done(frame)
 
     def work(job: Reporter) -> tuple[Reading, ...]:
-        return readings_at(run, visits, plane, bounds, job.report)
+        models, found = Readings(run, progress=job.report), []
+        for kind in tallied_kinds(run.settings):
+            model = models.model(kind, visits)
+            wrong = len(model.mistakes(run.samples))
+            found.append(Reading(kind, wrong, borders(answers_on(plane, run, model), bounds, job.report)))
+        return tuple(found)
 
     title = translatable("Counting the votes") if run.settings.vote else translatable("Averaging the weights")
     inputs = (run, visits, plane, bounds)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.player import Scale
 from perceptron_app.state.results import Computation, Reporter, Result, Results
-from perceptron_app.state.workbench import FeatureState, Workbench
+from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import translatable
@@ -196,21 +196,16 @@ class _Held(NamedTuple):
 
 
 class MoonBench(FeatureState):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.shows_figures = False
-        """Whether the table of all figures takes the place of the learning curve."""
-        self.topic = Topic.ERROR
-        self.picked: MoonSetup | None = None
-        """The run that a click on a bar opened. Its bar is lit while it is on show."""
-        self._held: _Held | None = None
+    shows_figures = False
+    """Whether the table of all figures takes the place of the learning curve."""
+    topic = Topic.ERROR
+    picked: MoonSetup | None = None
+    """The run that a click on a bar opened. Its bar is lit while it is on show."""
+    _held: _Held | None = None
 
     @property
     def lab(self) -> MoonLab:
         return self._bench.document.moons
-
-    def trial(self, index: int) -> Derived[Trial]:
-        return self._bench.request(trial_of(self.lab, index))
 
     def batch(self) -> Derived[Batch]:
         return self._bench.request(seeds_of(self.lab))

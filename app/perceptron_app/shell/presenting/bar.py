@@ -19,7 +19,7 @@ from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
-from perceptron_app.shell.page_tabs import page_names, page_tabs
+from perceptron_app.shell.pages import page_names, page_tabs
 from perceptron_app.shell.stage import stage_timeline
 from perceptron_app.shell.stylesheet import style_sheet
 from perceptron_app.state.mode import Hand, Mode

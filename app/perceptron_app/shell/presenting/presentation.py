@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.features.lessons.playing.lesson import Browsing, Lesson
 from perceptron_app.features.train.hidden.editor import UnitEditor
-from perceptron_app.shell.page_tabs import page_tabs
+from perceptron_app.shell.pages import page_tabs
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.workbench import Workbench
 
