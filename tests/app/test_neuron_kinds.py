@@ -121,11 +121,11 @@ def test_the_tab_follows_the_learner_and_a_kernel_weight_cannot_be_typed(lab):
     lab.preset("Three classes")
     lab.tab("Neuron")
     lab.keys("Right")
-    assert sorted(lab.find(NeuronPanel).contest.corrected.values()) == [-1, 1]
+    assert sorted(lab.find(NeuronPanel).diagram.contest.corrected.values()) == [-1, 1]
     lab.preset("XOR, polynomial kernel")
     lab.tab("Neuron")
     lab.keys("Right")
     panel, board = lab.find(NeuronPanel), lab.bench.board
-    assert (panel.contest, panel.flow.input_name(0), panel.flow.seen) == (None, "K(x₁, x)", (9,))
+    assert (panel.diagram.flow, panel.flow.input_name(0), panel.flow.seen) == (panel.flow, "K(x₁, x)", (9,))
     QTest.mouseClick(panel, LEFT, pos=panel.places.pixels_of(Slot(0)).center().toPoint())
     assert lab.bench.board is board and not panel.field.isVisible()

@@ -1,44 +1,50 @@
 """The neuron as a figure: inputs, weights, sum, sign, and the output against the wanted class."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.points import draw_marker
 from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
 from perceptron_app.text.equation import probability
 from perceptron_app.text.markup import maths
-from perceptron_app.theme import Style
 from perceptron_engine.runs.rule import Activation, sigmoid
 
+from .diagram import Diagram, Hint
 from .flow import Flow, Slot
 from .layout import Branch, Layout
 from .lettering import brief, ellipsis, error_text, markup, signed_role, weight_runs, word, write
-from .truth_table import paint_table
 
 _REACHES = {Activation.IDENTITY: 2, Activation.LOGISTIC: 6}
 """The score at the box's edge. The dot of a larger one stops there."""
 
 
-def neuron_figure(flow: Flow, first: int = 0, hint: str = "", lit: Slot | None = None) -> Figure:
-    """`hint` is markup for the foot, and `lit` the weight that the user is at."""
-    return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, flow=flow, first=first, hint=hint, lit=lit)
+@dataclass(eq=False)
+class NeuronDiagram(Diagram[Layout]):
+    flow: Flow
+    lies_flat = False
 
+    def places(self, size: QSizeF, scale: float, first: int) -> Layout:
+        return Layout(self.flow, size, scale, first)
 
-def _paint(plotter: Plotter, flow: Flow, first: int, hint: str, lit: Slot | None) -> None:
-    layout = Layout(flow, plotter.area.size(), plotter.scale, first)
-    plotter.painter.save()
-    plotter.painter.scale(layout.zoom, layout.zoom)
-    drawing = plotter.but(style=Style(plotter.colours))
-    _Neuron(drawing, flow, layout).paint(lit)
-    if layout.table:
-        paint_table(drawing, flow, *layout.table)
-    if foot := hint or flow.note:
-        markup(drawing, foot, layout.foot.center(), layout.foot.width())
-    plotter.painter.restore()
+    def _draw(self, plotter: Plotter, places: Layout, lit: Slot | None) -> None:
+        _Neuron(plotter, self.flow, places).paint(lit)
+
+    def _foot(self, places: Layout, hint: Hint) -> str:
+        flow = self.flow
+        if hint is Hint.KEYS:
+            return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
+        note = flow.note
+        if hint is Hint.NONE or (note and flow.frame.step):
+            return note
+        if flow.caveat:
+            return f"{flow.caveat} {tr('Drag or click a weight.')}"
+        if len(places.shown) < flow.features.count:
+            return tr("Drag or click a weight. Scroll for the others.")
+        return tr("Drag a weight, or click it to type one.")
 
 
 def _stacked(name: str) -> str:
@@ -65,7 +71,7 @@ class _Neuron:
                 box.center(), QPointF(self.layout.box.left() - 1, box.center().y()), "ink", 1.6
             )
             response = self.flow.response
-            paint_curve(
+            _paint_curve(
                 self.plotter, box, self.flow.settings.rule.activation, response.score if response else None
             )
             if self.flow.error is not None:
@@ -243,7 +249,7 @@ class _Neuron:
         word(plotter, tr("error signal"), pill.center() - QPointF(0, 22), pill.width())
 
 
-def paint_curve(plotter: Plotter, box: QRectF, activation: Activation, score: Fraction | None) -> None:
+def _paint_curve(plotter: Plotter, box: QRectF, activation: Activation, score: Fraction | None) -> None:
     pen, reach, is_logistic = plotter.style.pen, _REACHES[activation], activation is Activation.LOGISTIC
 
     def at(across: float, up: float) -> QPointF:

@@ -9,6 +9,7 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number
+from perceptron_app.text.targets import Target
 from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Tie, Vector, Weights
 from perceptron_engine.data.dataset import Floats
@@ -89,6 +90,9 @@ class Flow:
 
     has_long_names = False
     """Whether the inputs' names need more room than a coordinate's."""
+    can_be_set = True
+    chosen = None
+    """It has no hidden units."""
 
     def __init__(self, frame: Frame[Any], selected: int | None = None) -> None:
         self.frame, self.settings = frame, frame.settings
@@ -132,6 +136,13 @@ class Flow:
     def input_count(self) -> int:
         """With any that can never be brought into view."""
         return self.features.count
+
+    @property
+    def input_order(self) -> range:
+        return range(self.features.count)
+
+    def weight_target(self, feature: int) -> Target:
+        return Target(weight=feature)
 
     @property
     def has_band(self) -> bool:
@@ -247,7 +258,7 @@ class Contest:
 
 
 class KernelFlow(Flow):
-    has_long_names = True
+    has_long_names, can_be_set = True, False
 
     def _wiring(self, earlier: int) -> tuple[FeatureMap, Weights, Weights]:
         self._now = cast(KernelModel, self.frame.model)
@@ -291,6 +302,10 @@ class KernelFlow(Flow):
     def input_name(self, feature: int) -> str:
         notation = self.notation
         return f"K({notation.point(self.units[feature])}, {notation.symbols.x})"
+
+    def weight_target(self, feature: int) -> Target:
+        """Each weight belongs to a point."""
+        return Target((self.units[feature],))
 
     def weight_name(self, slot: Slot) -> str:
         if slot.feature is None:

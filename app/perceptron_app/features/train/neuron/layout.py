@@ -1,12 +1,16 @@
 """Where the parts of the neuron go."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from perceptron_app.plot.spots import Spot, box_spot
+from perceptron_app.text.targets import BIAS, Target
+
+from .diagram import Places, TablePlan, box_at, eased, fit_of, spread, table_plan
 from .flow import Flow, Slot
-from .places import Places, TablePlan, eased, fit_of, table_plan
 
 _LEAST_PITCH, _MOST_PITCH, _FOLDED_PITCH = 33, 100, 42
 _TAIL, _CURVE = 92, 66
@@ -112,8 +116,7 @@ class Layout(Places):
         """How much larger than their least size the round parts are."""
         self.total, self.output = QPointF(across(total), middle), QPointF(across(output), middle)
         self.total_radius = 9 if self._flow.notation.diagram.is_signal_flow else 22 * self.growth
-        half = 21 * self.growth
-        self.box = QRectF(across(box) - half, middle - half, 2 * half, 2 * half)
+        self.box = box_at(across(box), middle, 42 * self.growth, 42 * self.growth)
         self.curve_box = self.box.translated(across(curve) - across(box), 0) if curve else None
         if self.is_tall:
             self.box.translate(0, 64)
@@ -136,10 +139,8 @@ class Layout(Places):
         """Whether a weight's old and new values, which are long on floats, take a line each."""
         if self.stacks_weights:
             half, pull = 21, max(pull, 62 / self.pitch)
-        for place, slot in enumerate(slots):
-            y = middle + (place - (len(slots) - 1) / 2) * self.pitch
-            centre = middle + (y - middle) * pull
-            pill = QRectF(self._pill_x - self.pill_width / 2, centre - half, self.pill_width, 2 * half)
+        for slot, y in zip(slots, spread(len(slots), self.pitch, middle), strict=True):
+            pill = box_at(self._pill_x, middle + (y - middle) * pull, self.pill_width, 2 * half)
             self.branches.append(Branch(slot, QPointF(self._node_x, y), pill))
             if slot:
                 self.pills[slot] = pill
@@ -150,3 +151,18 @@ class Layout(Places):
         steepest = min(0.8, math.atan2(farthest, self.total.x() - tail.x()))
         angle = steepest * (tail.y() - self.total.y()) / max(farthest, 1)
         return self.total + QPointF(-math.cos(angle), math.sin(angle)) * (self.total_radius + 2)
+
+    def _spots(self) -> Iterator[Spot]:
+        flow, radius = self._flow, self.node_radius
+        for slot, node, pill in self.branches:
+            if slot is None:
+                continue
+            weight = Target(weight=BIAS) if slot.feature is None else flow.weight_target(slot.feature)
+            yield box_spot(pill, weight, min(14, pill.height() / 2))
+            if flow.point is None or slot.feature is None:
+                continue
+            points = Target((*weight.points, flow.point))
+            if flow.has_long_names or flow.notation.diagram.is_signal_flow:  # The value is left of the node.
+                yield box_spot(QRectF(node + QPointF(-54, -14), node + QPointF(16, 14)), points, 4)
+            else:
+                yield box_spot(box_at(node.x(), node.y(), 2 * radius, 2 * radius), points, radius)

@@ -1,56 +1,54 @@
 """A network as a figure: inputs, a picture for each hidden unit, and their blend at the output."""
 
+from dataclasses import dataclass
 from html import escape
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainterPath
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import NO_PEN, Plotter, add_click_area
 from perceptron_app.text.markup import large, maths
-from perceptron_app.theme import LIGHT, Style, mixed
+from perceptron_app.theme import LIGHT, mixed
 
+from .diagram import Diagram, Hint
 from .flow import Slot
 from .lettering import brief, ellipsis, markup, signed_role, weight_runs, word, write
 from .network_flow import NetworkFlow, Reading
 from .network_layout import LINE, NetworkLayout
-from .truth_table import paint_table
 from .unit_pictures import UnitPictures
 
 _THINNEST, _THICKEST = 1.0, 4.5
 _THICKEST_FADED = 1.8
 _ONE_LINE = 24
-_FOOT_SIZE = 13
 
 
-def network_figure(
-    flow: NetworkFlow, pictures: UnitPictures, first: int = 0, hint: str = "", lit: Slot | None = None
-) -> Figure:
-    """`hint` is markup for the foot, and `lit` the weight that the user is at."""
-    return Figure((0, 0, 1, 1)).add(
-        Role.LABELS, _paint, flow=flow, pictures=pictures, first=first, hint=hint, lit=lit
-    )
+@dataclass(eq=False)
+class NetworkDiagram(Diagram[NetworkLayout]):
+    flow: NetworkFlow
+    pictures: UnitPictures
 
+    @property
+    def name(self) -> str:
+        return tr("Network")
 
-def _paint(
-    plotter: Plotter, flow: NetworkFlow, pictures: UnitPictures, first: int, hint: str, lit: Slot | None
-) -> None:
-    layout = NetworkLayout(flow, plotter.area.size(), plotter.scale, first)
-    plotter.painter.save()
-    plotter.painter.scale(layout.zoom, layout.zoom)
-    drawing = plotter.but(style=Style(plotter.colours))
-    _Network(drawing, flow, pictures, layout).paint(lit)
-    if flow.truth and layout.table:
-        paint_table(drawing, flow.truth, *layout.table)
-    if foot := hint or flow.note or pictures.note:
-        size = round(_FOOT_SIZE * min(1, plotter.scale / layout.zoom))  # It does not grow with the diagram.
-        markup(drawing, foot, layout.foot.center(), layout.foot.width(), size)
-    plotter.painter.restore()
-    for unit, box in layout.pictures.items():
-        add_click_area(plotter, flow.unit_name(unit), layout.in_pixels(box), unit=unit + 1)
+    def places(self, size: QSizeF, scale: float, first: int) -> NetworkLayout:
+        return NetworkLayout(self.flow, size, scale, first)
+
+    def _draw(self, plotter: Plotter, places: NetworkLayout, lit: Slot | None) -> None:
+        _Network(plotter, self.flow, self.pictures, places).paint(lit)
+        for unit, box in places.pictures.items():
+            add_click_area(plotter, self.flow.unit_name(unit), places.in_pixels(box), unit=unit + 1)
+
+    def _foot(self, places: NetworkLayout, hint: Hint) -> str:
+        if hint is Hint.KEYS:
+            return tr("Alt+↑ ↓ choose a unit, and ↑ ↓ a weight to type.")
+        note = self.flow.note or self.pictures.note
+        if note or hint is Hint.NONE or self.flow.frame.step:
+            return note
+        return tr("Click a unit to follow it, or a weight to type one.")
 
 
 def _left(box: QRectF) -> QPointF:

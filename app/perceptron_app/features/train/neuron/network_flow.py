@@ -38,6 +38,8 @@ class NetworkFlow(ABC):
 
     truth: Flow | None = None
     """The output unit's own flow, if it has a truth table."""
+    has_exact_units: bool
+    can_be_set = True
 
     def __init__(self, frame: Frame[Any], passage: Passage, chosen: int, axes: Sequence[int]) -> None:
         """`axes` are the features on the canvas."""
@@ -101,6 +103,7 @@ class FixedLayerFlow(NetworkFlow):
     """Exact numbers. Only the output unit learns."""
 
     truth: Flow
+    has_exact_units = True
 
     def __init__(
         self, frame: Frame, selected: int | None = None, chosen: int = 0, axes: Sequence[int] = ()
@@ -166,6 +169,8 @@ class FixedLayerFlow(NetworkFlow):
 
 class LearningFlow(NetworkFlow):
     """Floats, as the card prints them."""
+
+    has_exact_units = False
 
     def __init__(self, frame: Frame[Any], selected: int | None, chosen: int, axes: Sequence[int]) -> None:
         passage = passage_of(frame, selected)

@@ -1,13 +1,17 @@
 """Where the parts of a network go: a row for each hidden unit, or one row over a grid of them all."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from perceptron_app.plot.spots import Spot, box_spot
+from perceptron_app.text.targets import BIAS, Target
+
+from .diagram import Places, box_at, eased, fit_of, spread, table_plan
 from .flow import Slot
 from .network_flow import MOST_INPUTS, NetworkFlow
-from .places import Places, eased, fit_of, table_plan
 
 
 class _Columns(NamedTuple):
@@ -31,16 +35,9 @@ _MOST_INPUT_PITCH, _ELLIPSIS = 64, 20
 _LEAST_GRID, _MOST_TILE = 72, 56
 _LEAST_ZOOM = 0.9
 """Its type is small already, so its table soon gives way."""
+_FOOT_SIZE = 13
 LINE = 17
 """Of the readings under the output."""
-
-
-def _box(x: float, y: float, width: float, height: float) -> QRectF:
-    return QRectF(x - width / 2, y - height / 2, width, height)
-
-
-def _spread(count: int, pitch: float, middle: float) -> list[float]:
-    return [middle + (place - (count - 1) / 2) * pitch for place in range(count)]
 
 
 class NetworkLayout(Places):
@@ -51,16 +48,17 @@ class NetworkLayout(Places):
         first = max(0, min(first, flow.input_count - count))
         self.shown = range(first, first + count)
         self._ellipsis = _ELLIPSIS if count < flow.input_count else 0
-        self._columns = _FOR_FLOATS if flow.settings.learns_hidden_units else _FOR_SHORT_NUMBERS
+        self._columns = _FOR_SHORT_NUMBERS if flow.has_exact_units else _FOR_FLOATS
         width = self._columns.width
         # On floats a weight's old and new values take a line each.
         self._output_pill = 36 if flow.frame.run.is_on_floats else 24
-        self._hidden_pill = 36 if flow.settings.learns_hidden_units else 24
+        self._hidden_pill = 24 if flow.has_exact_units else 36
         self._wired = [flow.chosen] if self.has_grid else list(range(flow.unit_count))
         band = self._least_band()
         least, room = QSizeF(width, band + self.has_grid * _LEAST_GRID), size / scale
         plan = table_plan(flow.truth, least, room, _LEAST_ZOOM) if flow.truth else None
         super().__init__(size, scale, eased(plan.fit if plan else fit_of(least, room), 1.15), plan)
+        self.foot_size = round(_FOOT_SIZE * min(1, scale / self.zoom))  # It does not grow with the diagram.
 
         self._stretch = min(_MOST_STRETCH, self.area.width() / width)
         self._left = self.area.center().x() - self._stretch * width / 2
@@ -82,7 +80,7 @@ class NetworkLayout(Places):
         return self._left + place * self._stretch
 
     def _pill(self, place: float, level: float, height: float) -> QRectF:
-        return _box(self._across(place), level, self._columns.pill_width * min(self._stretch, 1.2), height)
+        return box_at(self._across(place), level, self._columns.pill_width * min(self._stretch, 1.2), height)
 
     def _place_grid(self, height: float) -> None:
         count, width = self._flow.unit_count, self._stretch * self._columns.width
@@ -104,9 +102,9 @@ class NetworkLayout(Places):
     def _place_units(self) -> None:
         self.pitch = min(_MOST_PITCH, self.band.height() / len(self._wired))
         side = min(self.pitch - 6, _UNIT_SIDE * self._stretch)
-        levels = _spread(len(self._wired), self.pitch, self.band.center().y())
+        levels = spread(len(self._wired), self.pitch, self.band.center().y())
         self.units = {
-            unit: _box(self._across(self._columns.unit), level, side, side)
+            unit: box_at(self._across(self._columns.unit), level, side, side)
             for unit, level in zip(self._wired, levels, strict=True)
         }
         """The pictures that have wires."""
@@ -115,10 +113,10 @@ class NetworkLayout(Places):
         """Each of the chosen unit's weights stands level with its input, under a row for the bias."""
         flow, columns, rows = self._flow, self._columns, len(self.shown) + 1
         pitch = min(_MOST_INPUT_PITCH, (self.band.height() - self._ellipsis) / rows)
-        levels = _spread(rows, pitch, self.band.center().y() - self._ellipsis / 2)
+        levels = spread(rows, pitch, self.band.center().y() - self._ellipsis / 2)
         features = [flow.input_order[place] for place in self.shown]
         self.inputs = {
-            feature: _box(self._across(columns.input), level, 34 * min(self._stretch, 1.2), 32)
+            feature: box_at(self._across(columns.input), level, 34 * min(self._stretch, 1.2), 32)
             for feature, level in zip(features, levels[1:], strict=True)
         }
         self.more_inputs = QPointF(self._across(columns.input), levels[-1] + 29)
@@ -132,7 +130,7 @@ class NetworkLayout(Places):
         above, below = self._output_pill + 9, (4 if self._flow.truth else 3) * LINE + 6
         side = min(_OUTPUT_SIDE * self._stretch, band.height() - above - below)
         level = min(middle, band.bottom() - below - side / 2)
-        self.output = _box(self._across(columns.output), level, side, side)
+        self.output = box_at(self._across(columns.output), level, side, side)
         self.reading_room = 2 * (self._across(columns.width) - self._across(columns.output)) + 6
         for unit, picture in self.units.items():
             self.pills[Slot(unit)] = self._pill(columns.output_pill, picture.center().y(), self._output_pill)
@@ -150,3 +148,11 @@ class NetworkLayout(Places):
         return next(
             (unit for unit, box in self.pictures.items() if box.adjusted(-2, -2, 2, 2).contains(place)), None
         )
+
+    def _spots(self) -> Iterator[Spot]:
+        for slot, pill in self.pills.items():
+            weight = BIAS if slot.feature is None else slot.feature
+            yield box_spot(pill, Target(weight=weight, unit=0 if slot.unit is None else slot.unit + 1), 7)
+        if self._flow.point is not None:
+            for node in self.inputs.values():
+                yield box_spot(node, Target((self._flow.point,)), 14)

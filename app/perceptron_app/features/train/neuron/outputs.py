@@ -1,124 +1,111 @@
 """A neuron with several outputs: a unit for each class, and the largest score wins."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QFontMetricsF, QTransform
+from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.shapes import draw_shape
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.spots import Spot, box_spot
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import maths
 from perceptron_app.text.targets import BIAS, EVERY_INPUT, Target
-from perceptron_app.theme import CLASS_ROLES, Style, tinted
+from perceptron_app.theme import CLASS_ROLES, tinted
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import readable_vector
 
-from .flow import Contest
+from .diagram import EDGE, Diagram, Hint, Places, box_at, fit_of, spread
+from .flow import Contest, Slot
 from .lettering import brief, ellipsis, markup, word, write
 
-_WIDTH, _FOOT, _HEAD, _EDGE = 440, 22, 18, 4
+_WIDTH, _HEAD = 440, 18
 _INPUT, _CARD, _CARD_END, _SCORE, _BOX, _OUTPUT = 52, 112, 272, 302, 366, 416
 """Places across the least width."""
-_LEAST_PITCH, _WRITTEN_PITCH, _MOST_PITCH, _MOST_ZOOM = 21, 56, 84, 1.5
+_LEAST_PITCH, _WRITTEN_PITCH, _MOST_PITCH = 21, 56, 84
 _MOST_INPUTS, _MOST_WRITTEN = 4, 3
 
 
-def outputs_figure(contest: Contest) -> Figure:
-    return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, contest=contest)
-
-
-def _zoom(contest: Contest, size: QSizeF, scale: float) -> float:
-    is_written = contest.features.count <= _MOST_WRITTEN
-    count = len(contest.order)
-    pitch = _WRITTEN_PITCH if is_written and count <= 4 else _LEAST_PITCH
-    least_height = max(170, count * pitch) + _HEAD + _FOOT + _EDGE
-    fit = min(size.width() / _WIDTH, size.height() / least_height)
-    return max(0.05, min(fit, _MOST_ZOOM * scale))
-
-
-def outputs_spots(contest: Contest, size: QSizeF, scale: float) -> list[Spot]:
-    zoom = _zoom(contest, size, scale)
-    spots = _Places(contest, size.width() / zoom, size.height() / zoom).spots()
-    return [spot._replace(shape=QTransform.fromScale(zoom, zoom).map(spot.shape)) for spot in spots]
-
-
-def _paint(plotter: Plotter, contest: Contest) -> None:
-    zoom = _zoom(contest, plotter.area.size(), plotter.scale)
-    plotter.painter.save()
-    plotter.painter.scale(zoom, zoom)
-    drawing = plotter.but(style=Style(plotter.colours))
-    _Outputs(drawing, contest, plotter.area.width() / zoom, plotter.area.height() / zoom).paint()
-    plotter.painter.restore()
-
-
-class _Places:
-    def __init__(self, contest: Contest, width: float, height: float) -> None:
-        self.contest = contest
-        self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
+class _Places(Places):
+    def __init__(self, contest: Contest, size: QSizeF, scale: float) -> None:
+        self.contest, count = contest, len(contest.order)
+        are_few = contest.features.count <= _MOST_WRITTEN
+        pitch = _WRITTEN_PITCH if are_few and count <= 4 else _LEAST_PITCH
+        least = QSizeF(_WIDTH - 2 * EDGE, max(170, count * pitch) + _HEAD)
+        super().__init__(size, scale, fit_of(least, size / scale))
+        width = size.width() / self.zoom
         self.stretch = min(1.4, width / _WIDTH)
         self.left = (width - self.stretch * _WIDTH) / 2
-        self.height = height - _HEAD - _FOOT - _EDGE
-        self.middle = _HEAD + _EDGE + self.height / 2
-        self.pitch = min(_MOST_PITCH, self.height / len(contest.order))
-        self.is_written = contest.features.count <= _MOST_WRITTEN and self.pitch >= _WRITTEN_PITCH - 0.01
+        self.height = self.area.height() - _HEAD
+        self.middle = _HEAD + EDGE + self.height / 2
+        self.pitch = min(_MOST_PITCH, self.height / count)
+        self.is_written = are_few and self.pitch >= _WRITTEN_PITCH - 0.01
         """Whether each unit has room for its weights."""
-        self.levels = dict(zip(contest.order, self._spread(len(contest.order), self.pitch), strict=True))
+        self.levels = dict(zip(contest.order, spread(count, self.pitch, self.middle), strict=True))
 
-    def _spread(self, count: int, pitch: float) -> list[float]:
-        return [self.middle + (place - (count - 1) / 2) * pitch for place in range(count)]
-
-    def _at(self, across: float, level: float) -> QPointF:
+    def at(self, across: float, level: float) -> QPointF:
         return QPointF(self.left + across * self.stretch, level)
 
-    def _nodes(self) -> list[tuple[int | None, QPointF, float]]:
+    def nodes(self) -> list[tuple[int | None, QPointF, float]]:
         """Each input's feature or `BIAS`, with its centre and radius. None is the middle of a long list."""
         contest, count = self.contest, self.contest.features.count
         inputs: list[int | None] = [*range(count)] if count <= _MOST_INPUTS else [0, 1, None, count - 1]
         if contest.frame.settings.has_bias:
             inputs.insert(len(inputs) if contest.notation.diagram.bias_is_last else 0, BIAS)
         pitch = min(72, self.height / len(inputs))
-        levels = zip(inputs, self._spread(len(inputs), pitch), strict=True)
-        return [(each, self._at(_INPUT, level), min(18, pitch / 2 - 2)) for each, level in levels]
+        levels = zip(inputs, spread(len(inputs), pitch, self.middle), strict=True)
+        return [(each, self.at(_INPUT, level), min(18, pitch / 2 - 2)) for each, level in levels]
 
-    def _card(self, level: float) -> QRectF:
+    def card(self, level: float) -> QRectF:
         half = min(self.pitch / 2 - 1.5, 30 if self.is_written else 15)
-        return QRectF(self._at(_CARD, level - half), self._at(_CARD_END, level + half))
+        return QRectF(self.at(_CARD, level - half), self.at(_CARD_END, level + half))
 
-    def spots(self) -> Iterator[Spot]:
+    def _spots(self) -> Iterator[Spot]:
         """A unit lights as a whole, for any of its weights."""
-        for feature, centre, radius in self._nodes():
+        for feature, centre, radius in self.nodes():
             if self.contest.point is not None and feature not in (None, BIAS):
-                reach = QPointF(radius, radius)
-                yield box_spot(QRectF(centre - reach, centre + reach), Target((self.contest.point,)), radius)
+                node = box_at(centre.x(), centre.y(), 2 * radius, 2 * radius)
+                yield box_spot(node, Target((self.contest.point,)), radius)
         for (number, level), weight in product(self.levels.items(), (EVERY_INPUT, BIAS)):
-            yield box_spot(self._card(level), Target(weight=weight, unit=number), 8)
+            yield box_spot(self.card(level), Target(weight=weight, unit=number), 8)
 
 
-class _Outputs(_Places):
-    def __init__(self, plotter: Plotter, contest: Contest, width: float, height: float) -> None:
-        super().__init__(contest, width, height)
-        self.plotter, self.pen = plotter, plotter.style.pen
+@dataclass(eq=False)
+class OutputsDiagram(Diagram[_Places]):
+    contest: Contest
+
+    def places(self, size: QSizeF, scale: float, first: int) -> _Places:
+        return _Places(self.contest, size, scale)
+
+    def _draw(self, plotter: Plotter, places: _Places, lit: Slot | None) -> None:
+        _Outputs(plotter, places).paint()
+
+    def _foot(self, places: _Places, hint: Hint) -> str:
+        return self.contest.note
+
+
+class _Outputs:
+    def __init__(self, plotter: Plotter, places: _Places) -> None:
+        self.plotter, self.places, self.contest, self.pen = plotter, places, places.contest, plotter.style.pen
 
     def paint(self) -> None:
+        plotter, places = self.plotter, self.places
         self._inputs()
-        for number, level in self.levels.items():
+        for number, level in places.levels.items():
             self._unit(number, level)
             self._score(number, level)
-        top = min(self.levels.values()) - min(self.pitch, 64) / 2 - 9
-        word(self.plotter, tr("score"), self._at(_SCORE, top), 60)
-        word(self.plotter, tr("a unit for each class"), self._at((_CARD + _CARD_END) / 2, top), 150)
+        top = min(places.levels.values()) - min(places.pitch, 64) / 2 - 9
+        word(plotter, tr("score"), places.at(_SCORE, top), 60)
+        word(plotter, tr("a unit for each class"), places.at((_CARD + _CARD_END) / 2, top), 150)
         self._outcome()
-        markup(self.plotter, self.contest.note, self.foot.center(), self.foot.width())
 
     def _inputs(self) -> None:
         """Each with its name and value."""
-        plotter, contest = self.plotter, self.contest
-        for feature, centre, radius in self._nodes():
+        plotter, places, contest = self.plotter, self.places, self.contest
+        for feature, centre, radius in places.nodes():
             if feature is None:
                 ellipsis(plotter, centre)
                 continue
@@ -129,41 +116,35 @@ class _Outputs(_Places):
             self._wires(centre)
             plotter.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
             write(plotter, [(value, "ink")], centre, radius, 2 * radius - 4)
-            room = centre.x() - radius - self.left
+            room = centre.x() - radius - places.left
             markup(plotter, maths(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
 
     def _wires(self, start: QPointF) -> None:
         """Those into a corrected unit stand out."""
-        for number, level in self.levels.items():
+        for number, level in self.places.levels.items():
             pen = self.pen(tinted(self.plotter.colours.faint, 0.55), 1)
             if number in self.contest.corrected:
                 pen = self.pen("weights", 1.4)
-            self.plotter.use(pen).drawLine(start, self._at(_CARD, level))
+            self.plotter.use(pen).drawLine(start, self.places.at(_CARD, level))
 
     def _unit(self, number: int, level: float) -> None:
-        plotter, contest, sign = self.plotter, self.contest, self.contest.corrected.get(number)
-        card = self._card(level)
+        plotter, places, contest = self.plotter, self.places, self.contest
+        card, sign = places.card(level), contest.corrected.get(number)
         half = card.height() / 2
         pen = self.pen("weights", 2.2) if sign else self.pen("faint", 1.2)
         plotter.use(pen, "paper").drawRoundedRect(card, 8, 8)
-        line = card.top() + 0.36 * half if self.is_written else level
+        line = card.top() + 0.36 * half if places.is_written else level
         size = min(15, 1.5 * half)
         draw_shape(plotter.painter, QPointF(card.left() + 14, line), min(7, half - 2), number, plotter.style)
         name = class_name(contest.dataset, number, 16)
         room = min(card.width() - 78, QFontMetricsF(plotter.style.font(size)).horizontalAdvance(name))
-        write(
-            plotter,
-            [(name, CLASS_ROLES[number])],
-            QPointF(card.left() + 26 + room / 2, line),
-            size,
-            room,
-            False,
-        )
+        centre = QPointF(card.left() + 26 + room / 2, line)
+        write(plotter, [(name, CLASS_ROLES[number])], centre, size, room, serif=False)
         if sign:
             notation = contest.notation
             change = maths(f"{'+' if sign > 0 else '−'}{notation.full_rate}{notation.symbols.x}")
             markup(plotter, change, QPointF(card.right() - 26, line), 44, size + 1, "weights")
-        if self.is_written:
+        if places.is_written:
             lines = [(self._written(contest.before[number]), "ink")]
             if sign:
                 lines.append((f"→ {self._written(contest.after[number])}", "weights"))
@@ -180,13 +161,14 @@ class _Outputs(_Places):
         return text
 
     def _score(self, number: int, level: float) -> None:
-        plotter, contest = self.plotter, self.contest
-        wins, half = number == contest.winner, min(14, self.pitch / 2 - 1)
+        plotter, places, contest = self.plotter, self.places, self.contest
+        wins, half = number == contest.winner, min(14, places.pitch / 2 - 1)
         place = QRectF(
-            self._at(_CARD_END + 4, level - half), self._at(2 * _SCORE - _CARD_END - 4, level + half)
+            places.at(_CARD_END + 4, level - half), places.at(2 * _SCORE - _CARD_END - 4, level + half)
         )
         start = QPointF(place.right(), level)
-        end = self._at(_BOX, self.middle) + QPointF(-21, 15 * (level - self.middle) / (self.height / 2))
+        fanned = 15 * (level - places.middle) / (places.height / 2)
+        end = places.at(_BOX, places.middle) + QPointF(-21, fanned)
         if wins:
             plotter.arrow(start, end, CLASS_ROLES[number], 2.4)
             pen = self.pen(CLASS_ROLES[number], 1.6)
@@ -194,14 +176,14 @@ class _Outputs(_Places):
         else:
             plotter.use(self.pen(tinted(plotter.colours.faint, 0.55), 1)).drawLine(start, end)
         if contest.point is None:
-            plotter.painter.drawLine(self._at(_CARD_END, level), start)
+            plotter.painter.drawLine(places.at(_CARD_END, level), start)
         else:
             value = (brief(contest.scores[number]), "ink") if contest.scores else ("?", "weights")
             write(plotter, [value], place.center(), min(20, 1.7 * half), place.width() - 6)
 
     def _outcome(self) -> None:
-        plotter, contest = self.plotter, self.contest
-        centre, output = self._at(_BOX, self.middle), self._at(_OUTPUT, self.middle)
+        plotter, places, contest = self.plotter, self.places, self.contest
+        centre, output = places.at(_BOX, places.middle), places.at(_OUTPUT, places.middle)
         plotter.arrow(centre, output - QPointF(14, 0), "ink", 1.6)
         box = QRectF(centre - QPointF(20, 20), centre + QPointF(20, 20))
         plotter.use(self.pen("ink", 1.6), "backdrop").drawRoundedRect(box, 6, 6)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -11,7 +12,6 @@ from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.i18n import explain, tr
-from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.plotter import collecting
 from perceptron_app.plot.spots import Spot
@@ -26,16 +26,13 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame, has_line
 
-from .figure import neuron_figure
+from .diagram import Diagram, Hint, Places
+from .figure import NeuronDiagram
 from .flow import Contest, Flow, KernelFlow, Slot
-from .layout import Layout
-from .network_figure import network_figure
+from .network_figure import NetworkDiagram
 from .network_flow import FixedLayerFlow, LearningFlow, NetworkFlow
-from .network_layout import NetworkLayout
-from .outputs import outputs_figure, outputs_spots
-from .places import Places
+from .outputs import OutputsDiagram
 from .setting import WeightEdit, WeightField, has_same_weights, refusal_to_set
-from .spots import network_spots, neuron_spots
 from .unit_pictures import UnitPictures
 
 _PIXELS_PER_NOTCH = 12
@@ -57,18 +54,15 @@ def flow_of(
     return Flow(frame, selected) if frame.settings.has_w else KernelFlow(frame, selected)
 
 
-def neuron_exhibit(frame: AnyFrame, board: Board, plane: Plane, selected: int | None = None) -> FigureExhibit:
-    flow = flow_of(frame, selected, board.chosen_unit, board.view.axes)
-    if isinstance(flow, Contest):
-        return FigureExhibit(tr("Neuron"), outputs_figure(flow), lies_flat=True)
+def _diagram_of(flow: Flow | NetworkFlow | Contest, board: Board, plane: Plane) -> Diagram[Any]:
     if isinstance(flow, NetworkFlow):
-        figure = network_figure(flow, UnitPictures(flow, plane, board.view))
-        return FigureExhibit(tr("Network"), figure, lies_flat=True)
-    return FigureExhibit(tr("Neuron"), neuron_figure(flow))
+        return NetworkDiagram(flow, UnitPictures(flow, plane, board.view))
+    return OutputsDiagram(flow) if isinstance(flow, Contest) else NeuronDiagram(flow)
 
 
-def _can_be_set(flow: Flow | NetworkFlow) -> bool:
-    return flow.settings.has_line or flow.settings.learns_hidden_units
+def neuron_exhibit(frame: AnyFrame, board: Board, plane: Plane, selected: int | None = None) -> FigureExhibit:
+    diagram = _diagram_of(flow_of(frame, selected, board.chosen_unit, board.view.axes), board, plane)
+    return FigureExhibit(diagram.name, diagram.figure(), lies_flat=diagram.lies_flat)
 
 
 def _starts_a_number(event: QKeyEvent) -> bool:
@@ -92,11 +86,9 @@ class NeuronPanel(ViewPanel):
 
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
+        self.diagram: Diagram[Places] | None = None
         self.flow: Flow | NetworkFlow | None = None
-        self.pictures: UnitPictures | None = None
-        """Of a network's units."""
-        self.contest: Contest | None = None
-        """In place of `flow`, where each class has a unit."""
+        """None too where each class has a unit, whose weights have no pills."""
         self.field = WeightField(self)
         self._first = 0
         self._turned = 0
@@ -120,74 +112,40 @@ class NeuronPanel(ViewPanel):
 
     @property
     def places(self) -> Places:
-        assert self.flow is not None
-        room = QSizeF(self.size()), self.look.scale, self._first
-        return Layout(self.flow, *room) if isinstance(self.flow, Flow) else NetworkLayout(self.flow, *room)
+        assert self.diagram is not None
+        return self.diagram.places(QSizeF(self.size()), self.look.scale, self._first)
 
     def _spots(self) -> list[Spot]:
-        room = QSizeF(self.size()), self.look.scale
-        if isinstance(self.flow, Flow):
-            return neuron_spots(self.flow, Layout(self.flow, *room, self._first))
-        if self.flow:
-            return network_spots(self.flow, NetworkLayout(self.flow, *room, self._first))
-        return outputs_spots(self.contest, *room) if self.contest else []
+        return self.places.spots() if self.diagram else []
 
     def build(self) -> None:
         frame, board = self.results.frame, self.bench.board
         self.is_words = self._edit is None  # A weight that is being set follows the hand.
         flow = flow_of(frame, self.bench.selected, board.chosen_unit, board.view.axes) if frame else None
-        self.flow, self.contest = (None, flow) if isinstance(flow, Contest) else (flow, None)
-        self.pictures = None
-        if isinstance(flow, NetworkFlow):
-            self.pictures = UnitPictures(flow, self.bench.plane, board.view)
-        self.setAccessibleName(tr("Network") if self.pictures else tr("Neuron"))
+        self.diagram = _diagram_of(flow, board, self.bench.plane) if flow else None
+        self.flow = None if isinstance(flow, Contest) else flow
+        self.setAccessibleName(self.diagram.name if self.diagram else tr("Neuron"))
         self.field.close_unless(board)
         self.update()
 
-    def _hint(self, flow: Flow | NetworkFlow) -> str:
-        if not _can_be_set(flow):
-            return ""
-        if self.hasFocus() and isinstance(flow, NetworkFlow):
-            return tr("Alt+↑ ↓ choose a unit, and ↑ ↓ a weight to type.")
+    def _hint(self) -> Hint:
+        if self.flow is None or not self.flow.can_be_set:
+            return Hint.NONE
         if self.hasFocus():
-            return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
-        if (
-            self.bench.mode.is_on_stage
-            or self.bench.mode.is_practising
-            or refusal_to_set(flow.settings, Slot(0))
-        ):
-            return ""
-        if flow.note and flow.frame.step:
-            return ""
-        if isinstance(flow, NetworkFlow):
-            has_note = flow.note or (self.pictures and self.pictures.note)
-            return (
-                ""
-                if has_note or flow.frame.step
-                else tr("Click a unit to follow it, or a weight to type one.")
-            )
-        if flow.caveat:
-            return f"{flow.caveat} {tr('Drag or click a weight.')}"
-        if len(self.places.shown) < flow.features.count:
-            return tr("Drag or click a weight. Scroll for the others.")
-        return tr("Drag a weight, or click it to type one.")
-
-    def _figure(self, flow: Flow | NetworkFlow) -> Figure:
-        lit = self._current if self.hasFocus() else self._hovered
-        if isinstance(flow, Flow):
-            return neuron_figure(flow, self._first, self._hint(flow), lit)
-        assert self.pictures is not None
-        return network_figure(flow, self.pictures, self._first, self._hint(flow), lit)
+            return Hint.KEYS
+        mode = self.bench.mode
+        is_locked = mode.is_on_stage or mode.is_practising or refusal_to_set(self.flow.settings, Slot(0))
+        return Hint.NONE if is_locked else Hint.MOUSE
 
     @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if self.flow:
+            if self.diagram:
+                lit = self._current if self.hasFocus() else self._hovered
+                figure = self.diagram.figure(self._first, self._hint(), lit)
                 with collecting() as areas:
-                    self._figure(self.flow).paint(painter, QSizeF(self.size()), self.look)
+                    figure.paint(painter, QSizeF(self.size()), self.look)
                 self._stage_clicks.areas = [] if self.bench.mode.can_edit else areas
-            elif self.contest:
-                outputs_figure(self.contest).paint(painter, QSizeF(self.size()), self.look)
             elif problem := self.bench.run.problem:
                 painter.setPen(self.look.colour("quiet"))
                 margin, flags = self.look.px(16), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -199,9 +157,7 @@ class NeuronPanel(ViewPanel):
         if refusal := refusal_to_set(self.bench.board.settings, slot):
             self.bench.told.emit(explain(refusal))
             return None
-        if self.flow is None or not _can_be_set(self.flow):
-            return None
-        if not has_same_weights(self.bench.board, self.flow.frame):
+        if not (self.flow and self.flow.can_be_set and has_same_weights(self.bench.board, self.flow.frame)):
             return None
         self.bench.playback.pause()
         self._current = slot
@@ -261,7 +217,7 @@ class NeuronPanel(ViewPanel):
             self._hovered = slot
             self.update()
         shape, tip = Qt.CursorShape.ArrowCursor, self._in_full(slot) if slot else ""
-        if slot and self.flow and _can_be_set(self.flow):
+        if slot and self.flow and self.flow.can_be_set:
             shape = Qt.CursorShape.SizeAllCursor
         elif unit is not None and isinstance(self.flow, NetworkFlow):
             shape = Qt.CursorShape.PointingHandCursor
@@ -313,7 +269,7 @@ class NeuronPanel(ViewPanel):
         elif upward:
             self._choose(self.flow, -upward)
         elif isinstance(self.flow, NetworkFlow) and _unit_step(event):
-            self._choose_unit((self.flow.chosen + _unit_step(event)) % self.flow.unit_count)
+            self._choose_unit(self.flow, _unit_step(event))
         elif event.key() in _OPENING_KEYS or _starts_a_number(event):
             if edit := self._begin(self._current):
                 self._type(edit, event.text() if _starts_a_number(event) else "")
@@ -321,17 +277,15 @@ class NeuronPanel(ViewPanel):
             event.ignore()
         self.update()
 
-    def _choose_unit(self, unit: int) -> None:
+    def _choose_unit(self, flow: NetworkFlow, onward: int) -> None:
         """The keyboard goes with it, to its first weight in view."""
+        unit = (flow.chosen + onward) % flow.unit_count
+        self._current = Slot(flow.input_order[self.places.shown.start], unit)
         self.bench.look(unit=unit + 1)
-        assert isinstance(self.flow, NetworkFlow)
-        self._current = Slot(self.flow.input_order[self.places.shown.start], unit)
 
     def _choose(self, flow: Flow | NetworkFlow, onward: int) -> None:
         """The next weight. At the edge of the inputs in view, another is brought in."""
-        places, current = self.places, self._current
-        unit = None if isinstance(flow, Flow) else flow.chosen
-        order = range(flow.features.count) if isinstance(flow, Flow) else flow.input_order
+        places, current, unit, order = self.places, self._current, flow.chosen, flow.input_order
         if current.unit == unit and current.feature is not None:
             following = order.index(current.feature) + onward
             if following not in places.shown and 0 <= following < len(order):

@@ -8,7 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.spots import Spot, box_spot
 from perceptron_app.text.markup import maths
+from perceptron_app.text.targets import Target
 
 from .flow import Flow, TruthRow
 from .lettering import brief, markup, signed_role, word, write
@@ -18,78 +20,72 @@ _SCORE, _CLASS, _TICK = 76, 46, 16
 _SIDEWAYS_HEAD, _SIDEWAYS_CELL = 58, 21
 
 
-class TableShape(NamedTuple):
+class Table(NamedTuple):
+    """One way to set out a flow's table."""
+
+    flow: Flow
     size: QSizeF
     blocks: int = 1
     """How many runs of rows stand side by side."""
     is_sideways: bool = False
     """Each point has a column instead of a row."""
 
+    @property
+    def _rows(self) -> int:
+        return math.ceil(len(self.flow.table) / self.blocks)
+
+    def paint(self, plotter: Plotter, area: QRectF) -> None:
+        for point, row in enumerate(self.flow.table):
+            block, line = divmod(point, self._rows)
+            if line == 0:
+                heads = self._cells(area, block, 0)
+                _paint_heads(plotter, self.flow, heads)
+                start = heads[0].topRight() if self.is_sideways else heads[0].bottomLeft()
+                plotter.use(plotter.style.pen("border", 1)).drawLine(start, heads[-1].bottomRight())
+            cells = self._cells(area, block, line + 1)
+            if point == self.flow.point:
+                plotter.use(NO_PEN, "backdrop").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
+            _paint_row(plotter, self.flow, row, cells, self.is_sideways)
+
+    def spots(self, area: QRectF) -> Iterator[Spot]:
+        for point in range(len(self.flow.table)):
+            cells = self._cells(area, point // self._rows, point % self._rows + 1)
+            yield box_spot(cells[0].united(cells[-1]), Target((point,)), 3)
+
+    def _cells(self, area: QRectF, block: int, line: int) -> list[QRectF]:
+        """Of the heads, for line 0, or of one point."""
+        widths = _widths(self.flow)
+        if not self.is_sideways:
+            cells = [QRectF(sum(widths[:at]), line * _LINE, width, _LINE) for at, width in enumerate(widths)]
+        elif line:
+            left = _SIDEWAYS_HEAD + (line - 1) * _SIDEWAYS_CELL
+            cells = [QRectF(left, at * _LINE, _SIDEWAYS_CELL, _LINE) for at in range(len(widths))]
+        else:
+            cells = [QRectF(0, at * _LINE, _SIDEWAYS_HEAD, _LINE) for at in range(len(widths))]
+        corner = area.topLeft() + QPointF(block * area.width() / self.blocks, _GAP - 2)
+        return [cell.translated(corner) for cell in cells]
+
 
 def _widths(flow: Flow) -> list[int]:
-    return [28 if flow.is_logic else 50] * flow.frame.samples.dataset.features + [
-        _SCORE,
-        _CLASS,
-        _CLASS,
-        _TICK,
-    ]
+    inputs = [28 if flow.is_logic else 50] * flow.frame.samples.dataset.features
+    return [*inputs, _SCORE, _CLASS, _CLASS, _TICK]
 
 
-def table_shapes(flow: Flow) -> list[TableShape]:
+def tables_of(flow: Flow) -> list[Table]:
     """The ways to set the table out, plainest first."""
     count, widths = len(flow.table), _widths(flow)
 
-    def upright(blocks: int) -> TableShape:
+    def upright(blocks: int) -> Table:
         height = (math.ceil(count / blocks) + 1) * _LINE + _GAP
-        return TableShape(QSizeF(blocks * (sum(widths) + _GAP), height), blocks)
+        return Table(flow, QSizeF(blocks * (sum(widths) + _GAP), height), blocks)
 
-    shapes = [upright(1)]
+    tables = [upright(1)]
     if count > 4:
-        shapes.append(upright(2))
+        tables.append(upright(2))
     if count > 8 and flow.is_logic:
         size = QSizeF(_SIDEWAYS_HEAD + count * _SIDEWAYS_CELL, len(widths) * _LINE + _GAP)
-        shapes.append(TableShape(size, is_sideways=True))
-    return shapes
-
-
-def paint_table(plotter: Plotter, flow: Flow, shape: TableShape, area: QRectF) -> None:
-    rows, rule = math.ceil(len(flow.table) / shape.blocks), plotter.style.pen("border", 1)
-    for block, first in enumerate(range(0, len(flow.table), rows)):
-        corner = _corner(shape, area, block)
-        heads = _cells(flow, shape, corner, 0)
-        _paint_heads(plotter, flow, heads)
-        start = heads[0].topRight() if shape.is_sideways else heads[0].bottomLeft()
-        plotter.use(rule).drawLine(start, heads[-1].bottomRight())
-        for index, row in enumerate(flow.table[first : first + rows], first):
-            cells = _cells(flow, shape, corner, index - first + 1)
-            if index == flow.point:
-                plotter.use(NO_PEN, "backdrop").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
-            _paint_row(plotter, flow, row, cells, shape.is_sideways)
-
-
-def row_areas(flow: Flow, shape: TableShape, area: QRectF) -> Iterator[QRectF]:
-    """One for each point."""
-    rows = math.ceil(len(flow.table) / shape.blocks)
-    for index in range(len(flow.table)):
-        cells = _cells(flow, shape, _corner(shape, area, index // rows), index % rows + 1)
-        yield cells[0].united(cells[-1])
-
-
-def _corner(shape: TableShape, area: QRectF, block: int) -> QPointF:
-    return area.topLeft() + QPointF(block * area.width() / shape.blocks, _GAP - 2)
-
-
-def _cells(flow: Flow, shape: TableShape, corner: QPointF, line: int) -> list[QRectF]:
-    """Of the heads, for line 0, or of one point."""
-    widths = _widths(flow)
-    if not shape.is_sideways:
-        cells = [QRectF(sum(widths[:at]), line * _LINE, width, _LINE) for at, width in enumerate(widths)]
-    elif line:
-        left = _SIDEWAYS_HEAD + (line - 1) * _SIDEWAYS_CELL
-        cells = [QRectF(left, at * _LINE, _SIDEWAYS_CELL, _LINE) for at in range(len(widths))]
-    else:
-        cells = [QRectF(0, at * _LINE, _SIDEWAYS_HEAD, _LINE) for at in range(len(widths))]
-    return [cell.translated(corner) for cell in cells]
+        tables.append(Table(flow, size, is_sideways=True))
+    return tables
 
 
 def _paint_heads(plotter: Plotter, flow: Flow, cells: list[QRectF]) -> None:
