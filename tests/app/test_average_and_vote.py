@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_app.features.train.figures.readings import reading_lines
+from perceptron_app.features.train.figures.other_lines import reading_lines
 from perceptron_app.state.readings import shown_readings
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules.perceptron import Perceptron

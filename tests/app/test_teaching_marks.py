@@ -5,7 +5,7 @@ import pytest
 from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.figures.distances import distances_of
-from perceptron_app.features.train.figures.reference import reference_of
+from perceptron_app.features.train.figures.other_lines import reference_of
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.base.reasons import Refusal

@@ -52,10 +52,10 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import AnyPocket
 
 from .distances import Distances, distances_of, label_distances, letter_distance, loss_sum
-from .readings import keep_labels_off, reading_lines
-from .reference import draw_reference, label_reference, reference_of
-from .several import Several
+from .other_lines import draw_reference, keep_labels_off, label_reference, reading_lines, reference_of
+from .several import Several, segments_of
 from .update_arrows import (
+    FEW_MARKERS,
     Arrows,
     Update,
     arrows_at,
@@ -72,7 +72,6 @@ _SIZES = (21, 18, 16)
 _WIDE, _WIDEST = 0.55, 0.96
 """The shares of the canvas past which an equation shrinks, and wraps."""
 _NO_LINE = StraightLine(0, 0, 0)
-_FEW_MARKERS = 40
 _MOST_FOR_TURNED_TYPE = 1_000
 """Among more points the equation stands level: each new slope has its letters drawn afresh."""
 
@@ -194,17 +193,12 @@ class OneBoundary:
 
     def note_lines(self, plotter: Plotter) -> None:
         for line, cost in ((self.current, 1.5 * STROKE), (self.previous, STROKE), (self.pocket, STROKE)):
-            if line is None:
-                continue
-            if self._is_number_line:
-                strip = number_line.band(plotter)
-                for x in number_line.crossings(plotter, line):
-                    plotter.obstacles.add_stroke(QLineF(x, strip.top(), x, strip.bottom()), cost)
-            elif isinstance(line, Curve):
+            if isinstance(line, Curve) and not self._is_number_line:
                 if line is self.current:
                     plotter.obstacles.add_boundary(line)
-            elif segment := boundary.clip(plotter.view, line)[1]:
-                plotter.obstacles.add_stroke(segment, cost)
+            elif line is not None:
+                for segment in segments_of(plotter, line, self._is_number_line):
+                    plotter.obstacles.add_stroke(segment, cost)
 
 
 def _plain(frame: AnyFrame | None) -> Frame | None:
@@ -315,31 +309,8 @@ class Annotations:
             letter_distance(plotter, self.distances, point_name)
         elif self.distances:
             label_distances(plotter, self.distances)
-        if Layer.NAMES in self.layers and self.named:
-            names(
-                plotter,
-                self.scatter,
-                self.named,
-                self._name,
-                prefers_above=self.is_number_line,
-                divide=straight,
-            )
-        if (
-            Layer.NAMES in self.layers
-            and self.test
-            and len(self.plane.points) + len(self.test.points) <= MOST_NAMED
-        ):
-            indices = range(len(self.test.points))
-            names(
-                plotter,
-                scatter_on(self.test),
-                indices,
-                self._test_name,
-                None,
-                self.is_number_line,
-                15,
-                straight,
-            )
+        if Layer.NAMES in self.layers:
+            self._name_points(plotter, straight)
         if (count := self.scatter.marker_count) <= MOST_RINGED:  # Only names may touch a ring or a halo.
             plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
         if self.update and arrows:
@@ -360,6 +331,13 @@ class Annotations:
         own, other = (math.hypot(*as_floats(each.weights)[:-1]) for each in (self.frame, self.rival))
         return own / other if own < other else 1
 
+    def _name_points(self, plotter: Plotter, divide: StraightLine | None) -> None:
+        put = partial(names, plotter, prefers_above=self.is_number_line, divide=divide)
+        if self.named:
+            put(self.scatter, self.named, self._name)
+        if self.test and len(self.plane.points) + len(self.test.points) <= MOST_NAMED:
+            put(scatter_on(self.test), range(len(self.test.points)), self._test_name, text_size=15)
+
     def _name(self, index: int) -> str:
         return maths(self.notation.point(index))
 
@@ -377,7 +355,7 @@ class Annotations:
         if self.update is None:
             return None
         rise = (number_line.HALF_BAND + 16) * plotter.scale if self.is_number_line else 0
-        scale = plotter.scale * (2 if len(self.plane.points) > _FEW_MARKERS else 1)
+        scale = plotter.scale * (2 if len(self.plane.points) > FEW_MARKERS else 1)
         rival = self._update_of(self.rival)
         if self.board.rival and rival is None:  # With nothing to agree on, it is true to the axes.
             return arrows_at(plotter.view, self.update, 1, rise)
@@ -389,7 +367,7 @@ class Annotations:
         plotter.obstacles.add_markers(self.plane.points, radius * 0.95)
         if self.test:
             plotter.obstacles.add_markers(self.test.points, radius * 0.95)
-        if not self.is_number_line and self.scatter.marker_count <= _FEW_MARKERS:
+        if not self.is_number_line and self.scatter.marker_count <= FEW_MARKERS:
             reach = QPointF(2 * radius + 36 * plotter.scale, 8 * plotter.scale)
             centres = [plotter.view.pixel(*place) for place in self.scatter.places]
             plotter.obstacles.add_boxes(

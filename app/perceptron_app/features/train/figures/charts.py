@@ -62,6 +62,10 @@ def shows_error_shares(board: Board) -> bool:
     return board.view.measure is Measure.WRONG and has_more
 
 
+def _axis(name: str, is_sampled: bool) -> str:
+    return tr("{axis} (a long run, so evenly sampled)", axis=name) if is_sampled else name
+
+
 def error_chart(errors: ErrorCurves) -> Chart:
     has_test = any(curve.is_test for curve in errors.curves)
     kind = Kind.LINE if errors.is_sampled else Kind.STEPS
@@ -76,9 +80,7 @@ def error_chart(errors: ErrorCurves) -> Chart:
         if has_test and not curve.is_test:
             role, dashes = "faint", DASHED
         series.append(Series(name, errors.visits, 100 * curve.shares, role, dashes, kind))
-    x_name = tr("visit")
-    if errors.is_sampled:
-        x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
+    x_name = _axis(tr("visit"), errors.is_sampled)
     return Chart(tr("Error, in %") if has_test else tr("Training error, in %"), x_name, series)
 
 
@@ -91,9 +93,7 @@ def compared_error_chart(sides: Sequence[tuple[str, ErrorCurves]]) -> Chart:
         for curve in errors.curves:
             if curve.kind is readings.Kind.LAST and curve.is_test == has_test:
                 series.append(Series(escape(name), errors.visits, 100 * curve.shares, *look, kind))
-    x_name = tr("visit")
-    if any(errors.is_sampled for _, errors in sides):
-        x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
+    x_name = _axis(tr("visit"), any(errors.is_sampled for _, errors in sides))
     return Chart(tr("Test error, in %") if has_test else tr("Training error, in %"), x_name, series)
 
 
@@ -155,9 +155,7 @@ def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None)
         is_logarithmic = bool(0 < course.loss.min() * _WIDEST_LINEAR < course.loss.max())
         if is_logarithmic:
             title = tr("Loss, on a logarithmic scale")
-    if curves.is_sampled:
-        x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
-    return Chart(title, x_name, series, is_logarithmic=is_logarithmic)
+    return Chart(title, _axis(x_name, curves.is_sampled), series, is_logarithmic=is_logarithmic)
 
 
 class _ProofNames(NamedTuple):

@@ -17,7 +17,7 @@ from perceptron_app.features.train.trials.target import target_of
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
-from perceptron_app.plot.layers import crowd, marks, number_line
+from perceptron_app.plot.layers import boundary, crowd, marks, number_line
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import NO_MISTAKES
 from perceptron_app.plot.layers.grid import grid
@@ -25,6 +25,7 @@ from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
 from perceptron_app.state.tempo import Haste
+from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import quiet
 from perceptron_app.views.exhibits import Display, OnPlane
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
@@ -35,12 +36,12 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.judge import Confusion, confusion
+from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.units import class_units
 
 from .annotations import Annotations, OneBoundary, number_size
 from .distances import perpendiculars
-from .readings import add_readings
-from .rushing import can_rush, plane_markers, rushing_figure
+from .other_lines import add_readings
 from .several import Several
 
 IN_THE_WINDOW = Display(is_live=True)
@@ -68,10 +69,8 @@ def train_figure(
     of_tab: OnPlane | None = None,
 ) -> Figure:
     """In `haste`, curves are traced coarsely. Without a card on `display`, the caption has the weights."""
-    if haste is Haste.STEPS and frame and not of_tab and can_rush(board, plane, frame, overlays):
-        return rushing_figure(
-            board, plane, frame, overlays, _judgement(board, plane, frame, overlays), display
-        )
+    if haste is Haste.STEPS and frame and not of_tab and _can_rush(board, plane, frame, overlays):
+        return _rushing_figure(board, plane, frame, overlays, display)
     dataset, scatter, is_number_line = plane.dataset, scatter_on(plane), plane.dataset.features == 1
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     marked = frame if frame and len(frame.samples) == len(dataset) else None
@@ -82,7 +81,8 @@ def train_figure(
     layers = board.shown_layers & _NOT_OF_THE_RUN if of_tab else board.shown_layers
     if board.settings.hidden and board.settings.has_line:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
-    if board.settings.learns_hidden_units:  # The dashed lines are the units'.
+    learns = board.settings.learns_hidden_units
+    if learns:  # The dashed lines are the units'.
         layers = layers - {Layer.PREVIOUS}
     if has_discs:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
@@ -97,7 +97,7 @@ def train_figure(
     notes = Annotations(board, plane, layers, frame, lines, overlays, judged, named, display, verdict, rival)
     shows_mistakes = frame is not None and Layer.RINGS in layers and not frame.is_testing
     wrong: dict[crowd.Markers, Indices] = dict.fromkeys(
-        plane_markers(plane, notes.test, display), NO_MISTAKES
+        _plane_markers(plane, notes.test, display), NO_MISTAKES
     )
     if shows_mistakes:
         *test_markers, training_markers = wrong
@@ -120,7 +120,6 @@ def train_figure(
     if lines and are_lines_under:
         lines.add_lines(figure)
         add_readings(figure, overlays.readings, is_number_line)
-    learns = board.settings.learns_hidden_units
     units = UnitLines([]) if learns and of_tab else unit_lines(board, plane, frame)
     add_unit_lines(figure, units)
     if not learns:
@@ -227,3 +226,55 @@ def _add_witnesses(figure: Figure, board: Board, plane: Plane, verdict: Verdict,
         figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=verdict, settings=board.settings)
         if has_letters and board.settings.bias:
             figure.add(Role.MARKS, proof.name_common_point, plane=plane, verdict=verdict)
+
+
+def _plane_markers(plane: Plane, test: Plane | None, display: Display) -> tuple[crowd.Markers, ...]:
+    """Of the test points if there are any, and then of the training points."""
+    scatter = scatter_on(plane)
+    knot = crowd.KNOT if display.is_live else crowd.KNOT_ON_SLIDES
+    training = crowd.markers_of(scatter)._replace(has_counts=plane.dataset.features > 1, knot=knot)
+    if test is None:
+        return (training,)
+    radius = marks.radius_among(scatter, scatter_on(test))
+    hollow = crowd.Markers(
+        scatter_on(test), radius, is_hollow=True, has_counts=False, beside=scatter, knot=knot
+    )
+    return hollow, training._replace(beside=scatter_on(test))
+
+
+def _can_rush(board: Board, plane: Plane, frame: AnyFrame, overlays: Overlays) -> bool:
+    """Whether each point of a crowd is wrong just when it is across the boundary, and no proof is drawn."""
+    settings = frame.settings
+    if plane.dataset.features != 2 or settings.threshold or settings.takes_several_classes:
+        return False
+    if frame.samples.map.is_hidden:
+        return False
+    if overlays.hulls or overlays.verdict or board.cell or board.cursor.in_two_beats:
+        return False
+    return fits_run(frame.run, plane.dataset) and crowd.markers_of(scatter_on(plane)).are_many
+
+
+def _rushing_figure(
+    board: Board, plane: Plane, frame: AnyFrame, overlays: Overlays, display: Display
+) -> Figure:
+    """While steps rush by in a crowd, the boundary moves over kept images, with few other marks."""
+    layers = board.shown_layers - {Layer.DISTANCES, Layer.PREVIOUS}
+    lines = OneBoundary(frame, plane, layers, overlays.pocket, is_rough=True)
+    ground = crowd.Ground(
+        _plane_markers(plane, plane.beside(board.test) if board.test else None, display),
+        axis_names(plane.dataset, plane.axes, Notation(board.settings)),
+        is_shaded=Layer.SHADING in layers,
+        has_grid=Layer.GRID in layers,
+        marks_mistakes=Layer.RINGS in layers,
+        number_size=number_size(display),
+    )
+    figure = Figure(board.view.bounds, stretch=board.view.stretch)
+    figure.add(Role.BOUNDARY, crowd.ground_by_side, boundary=lines.current, ground=ground)
+    add_unit_lines(figure, unit_lines(board, plane, frame))
+    figure.add(Role.BOUNDARY, boundary.line, boundary=lines.current)
+    lines.add_pocket(figure)
+    add_readings(figure, overlays.readings, is_number_line=False)
+    marks.add_raised(figure, scatter_on(plane), haloed(frame))
+    judged = _judgement(board, plane, frame, overlays)
+    notes = Annotations(board, plane, layers, frame, lines, overlays, judged, (), display)
+    return figure.add(Role.LABELS, notes.paint_caption)

@@ -23,10 +23,25 @@ from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.readings import AnyPocket
 from perceptron_engine.runs.units import Units
 
-MOST_LINES = 4
+_MOST_LINES = 4
 """With more classes, or with curves, only the classes that the step is about have their lines drawn."""
 _SHARES = (0.06, 0.94, 0.14, 0.86, 0.24, 0.76, 0.36, 0.64, 0.5)
 _TICK, _TICK_SPACING = 8, 20
+
+
+def segments_of(plotter: Plotter, line: Boundary, is_number_line: bool) -> list[QLineF]:
+    """A curve comes as short chords."""
+    if is_number_line:
+        strip = number_line.band(plotter)
+        return [QLineF(x, strip.top(), x, strip.bottom()) for x in number_line.crossings(plotter, line)]
+    if isinstance(line, StraightLine):
+        segment = boundary.clip(plotter.view, line)[1]
+        return [segment] if segment else []
+    return [
+        QLineF(*start, *end)
+        for piece in contour.pieces(plotter.view, line)
+        for start, end in zip(piece[::8].tolist(), piece[8::8].tolist(), strict=False)
+    ]
 
 
 @dataclass(frozen=True)
@@ -47,23 +62,9 @@ class ClassLines:
             if self.are_trained:
                 plotter.use(plotter.style.pen(role, 1.6)).drawLines(self._ticks(plotter, line))
 
-    def _segments(self, plotter: Plotter, line: Boundary) -> list[QLineF]:
-        """A curve comes as short chords."""
-        if self.dataset.features == 1:
-            strip = number_line.band(plotter)
-            return [QLineF(x, strip.top(), x, strip.bottom()) for x in number_line.crossings(plotter, line)]
-        if isinstance(line, StraightLine):
-            segment = boundary.clip(plotter.view, line)[1]
-            return [segment] if segment else []
-        return [
-            QLineF(*start, *end)
-            for piece in contour.pieces(plotter.view, line)
-            for start, end in zip(piece[::8].tolist(), piece[8::8].tolist(), strict=False)
-        ]
-
     def _ticks(self, plotter: Plotter, line: Boundary) -> list[QLineF]:
         ticks = []
-        for segment in self._segments(plotter, line):
+        for segment in segments_of(plotter, line, self.dataset.features == 1):
             if segment.length() < 1:
                 continue
             way = QPointF(-segment.dy(), segment.dx()) * (_TICK * plotter.scale / segment.length())
@@ -77,12 +78,12 @@ class ClassLines:
     def note(self, plotter: Plotter) -> None:
         """Keeps later labels off the lines."""
         for line in self.lines.values():
-            for segment in self._segments(plotter, line):
+            for segment in segments_of(plotter, line, self.dataset.features == 1):
                 plotter.obstacles.add_stroke(segment)
 
     def name(self, plotter: Plotter) -> None:
         for number, line in self.lines.items():
-            if spots := self._spots(plotter, self._segments(plotter, line)):
+            if spots := self._spots(plotter, segments_of(plotter, line, self.dataset.features == 1)):
                 name = class_name(self.dataset, number, 18)
                 if self.are_trained:
                     words = tr("{name} or not", name=name)
@@ -113,7 +114,7 @@ class Several:
         self._is_number_line = plane.dataset.features == 1
         self.regions = self._regions_of(frame.weights)
         self.pocket = self._regions_of(pocket.after(frame.updates).weights) if pocket else None
-        self._lines_follow_step = len(self.regions.scores) > MOST_LINES or self.regions.lines is None
+        self._lines_follow_step = len(self.regions.scores) > _MOST_LINES or self.regions.lines is None
 
     @cached_property
     def own(self) -> ClassLines:
@@ -154,7 +155,7 @@ class Several:
             changes = units.plus(_units(frame.step.before), -1).whole
             tested = int(self._dataset.classes[frame.step.points[0]])
             changed = [number for number in numbers if changes[number].any() and number != tested]
-            numbers = [tested, *changed][:MOST_LINES]
+            numbers = [tested, *changed][:_MOST_LINES]
         return [number for number in numbers if units.whole[number, :-1].any()]
 
     def add_ground(self, figure: Figure) -> None:

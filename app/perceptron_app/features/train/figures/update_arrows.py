@@ -28,7 +28,7 @@ _EASY_W = 200
 _FLAT = 9
 """A triangle of arrows lower than this many pixels would read as one line."""
 _LANE = 24
-_FEW_MARKERS = 40
+FEW_MARKERS = 40
 
 Place = tuple[float, float]
 
@@ -148,7 +148,7 @@ def paint_arrows(plotter: Plotter, arrows: Arrows, update: Update, scatter: Scat
     """Among a few points, arrows pass behind the markers, and one that ends on a marker stops at its rim."""
     origin, before, after, _ = arrows
     shift, radius = step_shift(arrows, plotter.scale), marker_radius(scatter.marker_count) * plotter.scale
-    is_few = len(scatter.points) <= _FEW_MARKERS
+    is_few = len(scatter.points) <= FEW_MARKERS
     markers = [plotter.view.pixel(*point) for point in scatter.points] if is_few else []
 
     def arrow(tail: QPointF, tip: QPointF, colour: str, width: float, opacity: float = 1) -> None:

@@ -1,4 +1,4 @@
-"""The averaged and the voted boundary, and their lines in the caption."""
+"""The lines beside the run's own: the averaged and the voted boundary, and one that a lesson keeps."""
 
 from itertools import pairwise
 
@@ -7,16 +7,20 @@ from PySide6.QtGui import QPainterPath, QPen
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
-from perceptron_app.plot.layers import number_line
-from perceptron_app.plot.plotter import DASH_DOT, Plotter
+from perceptron_app.plot.layers import boundary, number_line
+from perceptron_app.plot.layers.labels import along, label
+from perceptron_app.plot.plotter import DASH_DOT, DOTTED, Plotter
 from perceptron_app.state.readings import Reading, tallied_kinds
 from perceptron_app.text.markup import quiet, strong
 from perceptron_app.theme import tinted
+from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.document.board import Board
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.settings import Settings
 
 _AVERAGE_ROLE, _VOTE_ROLE = "weights", "class5"
 _MOST_STROKES = 40
+_SHARES = (0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.5)
 
 
 def _pen(plotter: Plotter, kind: Kind) -> QPen:
@@ -63,3 +67,23 @@ def reading_lines(settings: Settings, readings: tuple[Reading, ...]) -> str:
             sample, words = strong("━━━", _VOTE_ROLE), tr("Voted: {wrong} wrong", wrong=wrong)
         html += quiet(f"{sample}&nbsp; {words}")
     return html
+
+
+def reference_of(board: Board) -> StraightLine | None:
+    """The lesson's line, in the plane's own axes. None in practice, where it could be the answer."""
+    if board.view.reference is None or board.dataset.features != 2 or board.is_asking:
+        return None
+    *w, b = board.view.reference
+    across, up = board.view.axes
+    return StraightLine(b, w[across], w[up])
+
+
+def draw_reference(plotter: Plotter, line: StraightLine) -> None:
+    boundary.line(plotter, line, "proof", 4, DOTTED)
+    if segment := boundary.clip(plotter.view, line)[1]:
+        plotter.obstacles.add_stroke(segment)
+
+
+def label_reference(plotter: Plotter, line: StraightLine) -> None:
+    if segment := boundary.clip(plotter.view, line)[1]:
+        label(plotter, f"<b>{tr('Earlier line')}</b>", along(segment, _SHARES), "proof", 17, gap=8)
