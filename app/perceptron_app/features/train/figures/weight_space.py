@@ -53,15 +53,18 @@ def _constraint_lines(plotter: Plotter, rows: Floats, frame: Frame, halos: bool)
             plotter.text(maths(notation.point(index)), foot - inward * (15 * plotter.scale), colour, 18)
 
 
-def _path(plotter: Plotter, places: Floats, first: int) -> None:
-    pixels = [plotter.view.pixel(*place) for place in places]
+def paint_path(plotter: Plotter, pixels: list[QPointF], opacity: float, radius: float) -> None:
+    """An arrow for each update, of this `opacity` but for the last, and a dot where they end."""
+    pale, size = tinted(plotter.colours.weights, opacity), radius * plotter.scale
     for tail, tip in pairwise(pixels[:-1]):
-        plotter.arrow(tail, tip, tinted(plotter.colours.weights, 0.45), 2)
+        plotter.arrow(tail, tip, pale, 2)
     if len(pixels) > 1:
         plotter.arrow(pixels[-2], pixels[-1], "weights", 4)
-    plotter.use(plotter.style.pen("paper", 1.5), "weights").drawEllipse(
-        pixels[-1], 5 * plotter.scale, 5 * plotter.scale
-    )
+    plotter.use(plotter.style.pen("paper", 1.5), "weights").drawEllipse(pixels[-1], size, size)
+
+
+def _path(plotter: Plotter, places: Floats, first: int) -> None:
+    paint_path(plotter, [plotter.view.pixel(*place) for place in places], 0.45, 5)
     visits: dict[tuple[float, ...], list[str]] = {}
     labelled_count = 8 if len(places) <= 12 else 1
     for update, place in list(enumerate(places.tolist(), first))[-labelled_count:]:

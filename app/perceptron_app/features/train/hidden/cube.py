@@ -6,16 +6,16 @@ import numpy as np
 
 from perceptron_app.features.train.space import captions
 from perceptron_app.features.train.space.angle import UNTURNED, edge_on_angle, opening_angle
+from perceptron_app.features.train.space.marks import lines_part
 from perceptron_app.features.train.space.points import add_points, runs_in_view
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.labels import MOST_NAMED
-from perceptron_app.plot.solid.projection import Projection, camera_on
+from perceptron_app.plot.solid.projection import camera_on
 from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import maths, number
-from perceptron_app.theme import tinted
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.analysis.geometry import Box
 from perceptron_engine.analysis.space import Space, Upright
@@ -48,12 +48,7 @@ class _Learnt(Space):
 def _cube(low: int) -> tuple[Box, Part]:
     """Each output runs from `low` to 1."""
     box = Box(np.full(3, float(low)), np.ones(3))
-    return box, partial(_paint_lines, segments=box.edges, role="quiet", opacity=0.45)
-
-
-def _paint_lines(projection: Projection, segments: Floats, role: str, opacity: float) -> None:
-    style = projection.plotter.style
-    projection.lines(segments, style.pen(tinted(style.colour(role).name(), opacity), 1))
+    return box, lines_part(box.edges, "quiet", 1, 0.45)
 
 
 def _name_edges(scene: Scene, names: list[str]) -> None:
@@ -88,7 +83,7 @@ def cube_figure(results: Results, display: Display) -> Figure:
     is_in_view = scene.set_wall(network.output, width=2.5)
     scene.add_fixed(edges)
     if len(grid := bent_grid(network, results.plane)):
-        scene.parts.append(partial(_paint_lines, segments=grid, role="weights", opacity=GRID_OPACITY))
+        scene.parts.append(lines_part(grid, "weights", 1, GRID_OPACITY))
     add_points(scene, space, frame, layers, halos=display.halos)
     _name_edges(scene, [unit_name(frame.settings, samples.dataset, unit) for unit in range(3)])
     if Layer.READOUT in layers:

@@ -22,14 +22,6 @@ def waiting(board: Board) -> str:
     return paragraph(tr("Add points of both classes in the Plane view or the Points tab."), "tight")
 
 
-def flat_line() -> str:
-    return tr("the line")
-
-
-def normal(notation: Notation) -> str:
-    return maths(f"({notation.symbols.w}, {notation.symbols.b})")
-
-
 def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: bool, is_proof: bool) -> str:
     samples, notation = space.samples, Notation(frame.settings)
     if space.upright is Upright.BIAS:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from perceptron_app.features.train.figures.weight_space import paint_path
 from perceptron_app.i18n import tr
 from perceptron_app.plot.plotter import DOTTED, NO_PEN
 from perceptron_app.plot.solid.projection import Projection, camera_on, joined, outline
@@ -121,13 +121,7 @@ def _add_path(scene: Scene, frame: Frame, path: Floats) -> None:
         plotter.use(NO_PEN, tinted(purple, 0.35)).drawEllipse(
             projection.pixel(stem[0, 0]), 6 * plotter.scale, 2.5 * plotter.scale
         )
-        pixels, pale = [QPointF(*pixel) for pixel in projection.pixels(latest).tolist()], tinted(purple, 0.6)
-        for tail, tip in pairwise(pixels[:-1]):
-            plotter.arrow(tail, tip, pale, 2)
-        if len(pixels) > 1:
-            plotter.arrow(pixels[-2], pixels[-1], "weights", 4)
-        size = 5.5 * plotter.scale
-        plotter.use(plotter.style.pen("paper", 1.5), "weights").drawEllipse(pixels[-1], size, size)
+        paint_path(plotter, [QPointF(*pixel) for pixel in projection.pixels(latest).tolist()], 0.6, 5.5)
 
     scene.over.append(paint)
     scene.marked_places = latest

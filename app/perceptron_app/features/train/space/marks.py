@@ -4,11 +4,12 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPen
 
 from perceptron_app.features.train.words.proofs import size_formula
-from perceptron_app.plot.plotter import DASHED
+from perceptron_app.i18n import tr
+from perceptron_app.plot.plotter import DASHED, SOLID
 from perceptron_app.plot.solid.projection import Projection, joined, outline
 from perceptron_app.plot.solid.scene import Label, Part, Scene, level
 from perceptron_app.text.markup import maths, strong
@@ -25,14 +26,24 @@ _FEWEST_POINTS = 9
 """Fewer points read better by their stems alone."""
 
 
-def flat_line(scene: Scene, plane: Floats) -> Floats:
+def lines_part(
+    segments: Floats, role: str, width: float, opacity: float = 1, dashes: Qt.PenStyle = SOLID
+) -> Part:
+    def paint(projection: Projection) -> None:
+        style = projection.plotter.style
+        projection.lines(segments, style.pen(tinted(style.colour(role).name(), opacity), width, dashes))
+
+    return paint
+
+
+def _flat_line(scene: Scene, plane: Floats) -> Floats:
     """Where a plane meets height 1: one segment, or none."""
     return crossings(level(scene.camera.box, 1)[None], plane)
 
 
-def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> None:
+def add_flat_line(scene: Scene, plane: Floats, is_shaded: bool) -> None:
     """The floor at height 1, which is the flat view, and the line on it."""
-    floor, line = level(scene.camera.box, 1), flat_line(scene, plane)
+    floor, line = level(scene.camera.box, 1), _flat_line(scene, plane)
     scores = heights(plane, floor)
     sides = {y: cut(floor, y * scores) for y in (1, -1) if is_shaded and scores.any()}
     rise = np.array([[_ORIGIN, (0, 0, 1)]])
@@ -52,7 +63,7 @@ def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> No
     scene.labels += [Label(end, maths(str(height)), size=16) for height, end in enumerate(rise[0])]
     if len(line):
         upper = line[0, scene.camera.flat(line[0])[:, 1].argmax()]
-        scene.labels.append(Label(upper, name, size=16, is_optional=True))
+        scene.labels.append(Label(upper, tr("the line"), size=16, is_optional=True))
 
 
 def add_normal(scene: Scene, plane: Floats, name: str) -> None:
@@ -72,13 +83,8 @@ def add_measures(
     scene: Scene, space: Space, verdict: Separable, found: Measures, derived: ProofStage, normal_name: str
 ) -> None:
     """The frame has room for them all, so that it holds still as they arrive."""
-    line, normal = flat_line(scene, found.plane), found.plane[:3]
-
-    def paint(projection: Projection) -> None:
-        style = projection.plotter.style
-        projection.lines(line, style.pen(tinted(style.colours.proof, 0.8), 1.5, DASHED))
-
-    scene.parts.append(paint)
+    normal = found.plane[:3]
+    scene.parts.append(lines_part(_flat_line(scene, found.plane), "proof", 1.5, 0.8, DASHED))
     scene.framed += [found.feet, normal[None]]
     scene.over.append(lambda projection: projection.arrow(_ORIGIN, normal, "proof", 3.5))
     scene.lines.append(np.array([[_ORIGIN, normal]]))
@@ -161,14 +167,7 @@ def _wires(space: Space) -> Floats:
 @lru_cache(maxsize=2)
 def _surface(space: Space, box: Box, raised: float) -> Part:
     wires = _wires(space)
-    wires = wires[box.holds(wires).all(axis=1)] * (1, 1, raised)
-
-    def paint(projection: Projection) -> None:
-        projection.lines(
-            wires, projection.plotter.style.pen(tinted(projection.plotter.colours.weights, 0.28), 1)
-        )
-
-    return paint
+    return lines_part(wires[box.holds(wires).all(axis=1)] * (1, 1, raised), "weights", 1, 0.28)
 
 
 def add_surface(scene: Scene, space: Space, raised: float) -> None:
@@ -182,9 +181,4 @@ def add_bent_boundary(scene: Scene, space: Space, plane: Floats) -> None:
         return
     cut = crossings(space.surface, plane / np.abs(plane).max())
     cut = cut[scene.camera.box.holds(cut).all(axis=1)]
-
-    def paint(projection: Projection) -> None:
-        projection.lines(cut * (1, 1, 0), projection.plotter.style.pen("quiet", 1.2))
-        projection.lines(cut, projection.plotter.style.pen("weights", 2.5))
-
-    scene.parts.append(paint)
+    scene.parts += [lines_part(cut * (1, 1, 0), "quiet", 1.2), lines_part(cut, "weights", 2.5)]

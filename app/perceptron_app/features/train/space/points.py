@@ -12,7 +12,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.plot.solid.markers import FEW, Cloud
-from perceptron_app.plot.solid.projection import Camera, Projection, camera_on
+from perceptron_app.plot.solid.projection import Camera, camera_on
 from perceptron_app.plot.solid.scene import Label, Part, Scene, add_axes, crossing_of
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results, RivalResults
@@ -28,7 +28,7 @@ from perceptron_engine.runs.run import AnyRun
 
 from . import captions
 from .angle import UNTURNED, opening_angle
-from .marks import add_bent_boundary, add_flat_line, add_measures, add_normal, add_surface
+from .marks import add_bent_boundary, add_flat_line, add_measures, add_normal, add_surface, lines_part
 
 _MOST_WITH_COORDINATES = 4
 
@@ -77,9 +77,9 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
         if raised == 1:
             add_bent_boundary(scene, space, plane)
     elif upright is Upright.BIAS:
-        add_flat_line(scene, plane, captions.flat_line(), is_shaded=Layer.SHADING in layers and not found)
+        add_flat_line(scene, plane, is_shaded=Layer.SHADING in layers and not found)
         if Layer.ARROW in layers and box.is_to_scale and not found:
-            add_normal(scene, plane, captions.normal(notation))
+            add_normal(scene, plane, maths(f"({notation.symbols.w}, {notation.symbols.b})"))
     else:
         scene.framed.append(box.corners)
     if verdict and found:
@@ -129,10 +129,6 @@ def _is_a_cube(places: Floats) -> bool:
     return all(len(np.unique(column)) == 2 for column in places.T)
 
 
-def _paint_cube(projection: Projection, edges: Floats) -> None:
-    projection.lines(edges, projection.plotter.style.pen("faint", 1.5))
-
-
 def _among(indices: Indices, chosen: Indices) -> Indices:
     """The positions in `indices` of those that are also in the sorted `chosen`."""
     if not len(chosen):
@@ -150,7 +146,7 @@ def _cloud(
     if floor is None:
         return cloud, indices, None
     if space.upright is Upright.FEATURE and _is_a_cube(cloud.places):
-        return cloud, indices, partial(_paint_cube, edges=Box(*space.extent).edges)
+        return cloud, indices, lines_part(Box(*space.extent).edges, "faint", 1.5)
     has_stems = space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and len(cloud.seen) <= FEW)
     return cloud, indices, partial(cloud.stems, floor=floor) if has_stems else None
 
@@ -170,11 +166,8 @@ def add_points(
     if found or not halos:  # A halo would hide γ.
         lit = lit[:0]
     needed = [*(lit if len(lit) == 1 else ()), *((found.farthest, *found.nearest) if found else ())]
-    added = (
-        ()
-        if len(space.shown) == len(space.samples)
-        else tuple(sorted({*map(int, needed)} - {*space.shown.tolist()}))
-    )
+    is_sampled = len(space.shown) < len(space.samples)
+    added = tuple(sorted({*map(int, needed)} - {*space.shown.tolist()})) if is_sampled else ()
     cloud, indices, support = _cloud(scene.camera, space, raised, floor, added)
     # Part of the way up, a point's side of the plane says nothing about whether it is wrong.
     marks_mistakes = Layer.RINGS in layers and raised == 1
