@@ -175,6 +175,25 @@ def test_a_glide_lays_out_once_and_carries_the_arrow(lab, laid):
     assert count(laid, Role.HALOS) == 1
 
 
+def start_a_glide(lab):
+    lab.window.preferences.change(animation=True)
+    lab.settle()
+    lab.keys("Right")
+    lab.bench.playback.step()
+    glide = lab.canvas.parent()._glide
+    glide.setCurrentTime(60)
+    lab.bench.tempo.come_to_rest()
+    return glide
+
+
+def test_a_step_in_mid_glide_goes_on_from_the_line_on_screen(lab):
+    glide = start_a_glide(lab)
+    shown = lab.canvas.figure.boundary
+    lab.bench.playback.step()
+    glide.setCurrentTime(0)
+    assert lab.canvas.figure.boundary == shown
+
+
 @pytest.mark.parametrize("name", BOARDS)
 def test_fast_steps_move_the_picture_each_time_and_the_labels_ten_times_a_second(lab, clock, laid, name):
     open_board(lab, BOARDS[name]())

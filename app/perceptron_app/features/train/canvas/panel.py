@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QAccessible, QHideEvent, QMouseEvent, QShowEvent
 
 from perceptron_app import theme
@@ -31,7 +31,7 @@ from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Tie, Vector
 from perceptron_engine.base.numerals import exact, readable, short
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.document.point_edits import points_of
 from perceptron_engine.frame import AnyFrame, Frame, has_line
@@ -41,6 +41,7 @@ from perceptron_engine.runs.units import class_units, classes_of
 
 from .description import description
 from .gestures import Gesture, Pointer, begin
+from .glide import Glide
 from .handles import grab_line, grab_unit, hint, hold_at, paint_handles, paint_unit_handles, shift_unit
 from .lights import CanvasLights
 
@@ -218,11 +219,7 @@ class PlanePanel(Panel):
         self._display = IN_THE_WINDOW
         self._waiting = QTimer(self, singleShot=True)
         self._waiting.timeout.connect(self._draw)
-        self._glide_from: Floats | None = None
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(self._show)
-        self._glide.finished.connect(self._show)
+        self._glide = Glide(self, QEasingCurve.Type.OutCubic, self._show)
 
     @property
     def results(self) -> Results:
@@ -246,9 +243,8 @@ class PlanePanel(Panel):
             if not self._waiting.isActive():
                 self._waiting.start(_RUN_WAIT_MS)
         elif self._drawn_from and bench.board.dataset.rows.is_large and self._has_other_points_or_run():
-            self._waiting.start(
-                0
-            )  # The edit or the card, and the painting, each get a turn of the event loop.
+            # The edit or the card, and the painting, each get a turn of the event loop.
+            self._waiting.start(0)
         else:
             self._draw()
 
@@ -258,14 +254,13 @@ class PlanePanel(Panel):
         return has_other_run or board.dataset is not drawn.dataset or board.test is not drawn.test
 
     def _start_glide(self, last: AnyFrame | None, frame: AnyFrame | None) -> None:
-        shown, playback = self._gliding(), self.bench.playback
-        self._glide.stop()
+        playback = self.bench.playback
         duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
         is_slow = self.look.is_animated and duration > 50 and not self.bench.tempo.is_fast
         if is_slow and has_line(frame) and has_line(last) and _can_glide(last, frame):
-            self._glide_from = as_floats(last.weights) if shown is None else shown
-            self._glide.setDuration(round(duration))
-            self._glide.start()
+            self._glide.go(as_floats(last.weights), as_floats(frame.weights), round(duration))
+        else:
+            self._glide.stop()
 
     def _draw(self) -> None:
         bench, results = self.bench, self.results
@@ -287,19 +282,8 @@ class PlanePanel(Panel):
             return  # Some other result has come in.
         self._show()
 
-    def _gliding(self) -> Floats | None:
-        """The weights of the line while it glides to the frame's, or None at rest."""
-        if (
-            self._glide.state() is not QVariantAnimation.State.Running
-            or self._glide_from is None
-            or not has_line(self._frame)
-        ):
-            return None
-        done = float(self._glide.currentValue())
-        return (1 - done) * self._glide_from + done * as_floats(self._frame.weights)
-
     def _show(self) -> None:
-        figure, frame, gliding = self._figure, self._frame, self._gliding()
+        figure, frame, gliding = self._figure, self._frame, self._glide.now
         if frame and gliding is not None:
             figure = figure.with_boundary(self.bench.plane.restrict(gliding, frame.samples.map))
         self.surface.show_figure(figure)

@@ -1,9 +1,10 @@
 """Hidden space: the points as the hidden units see them."""
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QVariantAnimation
+from PySide6.QtCore import QEasingCurve
 from PySide6.QtGui import QHideEvent
 
+from perceptron_app.features.train.canvas.glide import Glide
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.computations import shown_overlays
@@ -45,37 +46,24 @@ class HiddenSpace(ExhibitsPanel):
 
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
-        self._from: Floats | None = None
-        self._to: Floats | None = None
-        self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_TRAVEL_MS)
-        self._travel.setEasingCurve(QEasingCurve.Type.InOutCubic)
-        self._travel.valueChanged.connect(self._draw)
-        self._travel.finished.connect(self._draw)
+        self._corners: Floats | None = None
+        self._travel = Glide(self, QEasingCurve.Type.InOutCubic, self._draw)
 
     @property
     def moving(self) -> Floats | None:
         """Where the points are while they travel, or None at rest."""
-        if (
-            self._travel.state() is not QVariantAnimation.State.Running
-            or self._from is None
-            or self._to is None
-        ):
-            return None
-        return self._from + float(self._travel.currentValue()) * (self._to - self._from)
+        return self._travel.now
 
     def build(self) -> None:
-        frame, last = with_line(self.bench.frame), self._to
+        frame, last = with_line(self.bench.frame), self._corners
         is_square = frame and frame.samples.map.is_hidden and frame.samples.features == 2
         corners = frame.samples.x if frame and is_square else None
+        can_travel = self.look.is_animated and corners is not None and len(corners) <= _MOST_TRAVELLING
         if corners is None or last is None or corners.shape != last.shape:
             self._travel.stop()
-        elif corners is not last and not np.array_equal(corners, last):
-            moving = self.moving
-            self._travel.stop()
-            self._from, self._to = last if moving is None else moving, corners
-            if self.look.is_animated and len(corners) <= _MOST_TRAVELLING:
-                self._travel.start()
-        self._to = corners
+        elif can_travel and corners is not last and not np.array_equal(corners, last):
+            self._travel.go(last, corners, _TRAVEL_MS)
+        self._corners = corners
         self._draw()
 
     def _draw(self) -> None:
@@ -88,7 +76,7 @@ class HiddenSpace(ExhibitsPanel):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._travel.stop()
-        self._to = None
+        self._corners = None
 
 
 def _applies(board: Board) -> bool:
