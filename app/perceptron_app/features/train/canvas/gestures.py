@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import tr
 from perceptron_app.plot.layers.points import marker_radius
 from perceptron_app.plot.viewport import Viewport, snapped
 from perceptron_app.state import editing
@@ -62,6 +62,9 @@ class Pointer:
             return Qt.CursorShape.OpenHandCursor
         return Qt.CursorShape.CrossCursor
 
+    def in_view(self, pixel: QPointF) -> QPointF:
+        return QPointF(min(max(pixel.x(), 0), self.view.width), min(max(pixel.y(), 0), self.view.height))
+
     def place(self, pixel: QPointF, snap: bool = True) -> tuple[float, float]:
         """On the grid, or else with just enough decimals to stay within a few pixels."""
         step = self.bench.board.view.snap if snap else 0
@@ -88,14 +91,14 @@ class Gesture:
             try:
                 self.drag(pixel)
             except Refusal as refusal:
-                self.bench.told.emit(explain(refusal))
+                self.bench.report(refusal)
 
     def release(self) -> None:
         if not self.has_moved:
             try:
                 self.click()
             except Refusal as refusal:
-                self.bench.told.emit(explain(refusal))
+                self.bench.report(refusal)
 
     def drag(self, pixel: QPointF) -> None:
         pass
@@ -133,9 +136,7 @@ class _MovePoint(Gesture):
     def drag(self, pixel: QPointF) -> None:
         board = self.bench.board
         if self.bench.selection == self._which:  # A key may have removed the point in mid-drag.
-            view, target = self.pointer.view, pixel + self._grip
-            in_view = QPointF(min(max(target.x(), 0), view.width), min(max(target.y(), 0), view.height))
-            place = self.pointer.place(in_view)
+            place = self.pointer.place(self.pointer.in_view(pixel + self._grip))
             coordinates = dict(zip(self.bench.plane.axes, place, strict=False))
             self.bench.edit_board(point_edits.moved(board, self._which, coordinates), self)
 

@@ -7,15 +7,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.hidden.editor import Grip, UnitEditor
+from perceptron_app.features.train.hidden.layer import layer_of
 from perceptron_app.features.train.hidden.lines import (
     HANDLE_RADIUS,
     TAG_RADIUS,
     Track,
     UnitLines,
-    are_lines_restless,
     planes_of,
     unit_lines,
-    unit_name,
 )
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary
@@ -136,19 +135,10 @@ def movable_tracks(pointer: Pointer) -> dict[int, Track]:
     return found
 
 
-def _has_handles(pointer: Pointer, index: int) -> bool:
-    """In a network, only the chosen unit has them, and not while the run plays."""
-    bench = pointer.bench
-    if not bench.board.settings.learns_hidden_units:
-        return True
-    return index == bench.board.chosen_unit and not bench.playback.is_playing
-
-
 def _strides(pointer: Pointer) -> tuple[float, float]:
     """The handles' own grid: fine enough to pass between points, and giving short weights."""
-    return round_step(8 * pointer.scale / pointer.view.zoom), round_step(
-        8 * pointer.scale / pointer.view.zoom_up
-    )
+    view, least = pointer.view, 8 * pointer.scale
+    return round_step(least / view.zoom), round_step(least / view.zoom_up)
 
 
 def _move(pointer: Pointer, grip: Grip, track: Track, by: QPointF, gesture: object = None) -> None:
@@ -158,7 +148,7 @@ def _move(pointer: Pointer, grip: Grip, track: Track, by: QPointF, gesture: obje
     for end, pixel in enumerate(track.handles):
         u, v = view.place(pixel)
         is_moved = end in grip.ends or is_threshold
-        if not pointer.bench.board.settings.learns_hidden_units:
+        if layer_of(pointer.bench).is_exact:
             u, v = snapped(u, across), snapped(v, up)
             if is_moved:  # By whole steps, so that a slide never turns the line.
                 u = snapped(u + snapped(by.x() / view.zoom, across), across)
@@ -174,25 +164,18 @@ def shift_unit(pointer: Pointer, across: int, up: int) -> None:
     grip = UnitEditor.of(pointer.bench).selected
     if grip and (track := movable_tracks(pointer).get(grip.unit)):
         wide, high = _strides(pointer)
-        _move(
-            pointer,
-            grip,
-            track,
-            QPointF(across * wide * pointer.view.zoom, -up * high * pointer.view.zoom_up),
-        )
+        by = QPointF(across * wide * pointer.view.zoom, -up * high * pointer.view.zoom_up)
+        _move(pointer, grip, track, by)
 
 
 def _drawn_tracks(pointer: Pointer) -> dict[int, Track]:
-    bench = pointer.bench
-    if bench.board.settings.learns_hidden_units and are_lines_restless(bench.board, bench.tempo.haste):
-        return {}
-    return movable_tracks(pointer)
+    return {} if layer_of(pointer.bench).is_restless else movable_tracks(pointer)
 
 
 def paint_unit_handles(plotter: Plotter, pointer: Pointer) -> None:
     selected, radius = UnitEditor.of(pointer.bench).selected, HANDLE_RADIUS * plotter.scale
     for index, track in _drawn_tracks(pointer).items():
-        for end, pixel in enumerate(track.handles if _has_handles(pointer, index) else ()):
+        for end, pixel in enumerate(track.handles if layer_of(pointer.bench).has_handles(index) else ()):
             is_selected = selected is not None and selected.unit == index and end in selected.ends
             painter = plotter.use(plotter.style.pen("weights", 3), "focus" if is_selected else "paper")
             painter.drawEllipse(pixel, radius, radius)
@@ -204,6 +187,11 @@ class Hold(NamedTuple):
     grip: Grip
     adds: bool = False
     """Whether a click adds a point: it does on a line or beside a handle, which only a drag takes."""
+
+    def hint(self, pointer: Pointer) -> str:
+        """What the mouse can do there."""
+        is_name = len(self.grip.ends) == 2 and not self.adds
+        return layer_of(pointer.bench).hint(self.grip.unit, is_name, self.adds)
 
 
 def _line_at(pointer: Pointer, pixel: QPointF) -> int | None:
@@ -223,7 +211,7 @@ def hold_at(pointer: Pointer, pixel: QPointF) -> Hold | None:
     is_on_point, near = pointer.point_near(pixel) is not None, []
     for index, track in _drawn_tracks(pointer).items():
         parts: list[tuple[QPointF, tuple[int, ...], float]] = [(track.tag, (0, 1), TAG_RADIUS)]
-        if _has_handles(pointer, index):
+        if layer_of(pointer.bench).has_handles(index):
             reach = HANDLE_RADIUS if is_on_point else _REACH
             parts += [(centre, (end,), reach) for end, centre in enumerate(track.handles)]
         for centre, ends, most in parts:
@@ -237,22 +225,10 @@ def hold_at(pointer: Pointer, pixel: QPointF) -> Hold | None:
     return None if on_line is None else Hold(Grip(on_line, (0, 1)), adds=True)
 
 
-def hint(pointer: Pointer, hold: Hold) -> str:
-    """What the mouse can do there."""
-    board = pointer.bench.board
-    if not board.settings.learns_hidden_units:
-        is_name = len(hold.grip.ends) == 2 and not hold.adds
-        return tr("Click to flip its side") if is_name else ""
-    if hold.adds or hold.grip.unit == board.chosen_unit:
-        return tr("Drag to set the start")
-    return tr("Click to choose {unit}", unit=unit_name(board.settings, board.dataset, hold.grip.unit))
-
-
 class _DragUnit(Gesture):
     def __init__(self, pointer: Pointer, start: QPointF, hold: Hold) -> None:
         super().__init__(pointer, start)
         self._grip, self._adds, self._editor = hold.grip, hold.adds, UnitEditor.of(self.bench)
-        self._learns = self.bench.board.settings.learns_hidden_units
         self._track: Track | None = None
         if not hold.adds:
             self._take()
@@ -265,9 +241,7 @@ class _DragUnit(Gesture):
         if self._track is None and self._grip.unit < self._editor.movable:
             self._take()
         if self._track and self._grip.unit < self._editor.movable:  # A key may have undone the layer.
-            view = self.pointer.view
-            in_view = QPointF(min(max(pixel.x(), 0), view.width), min(max(pixel.y(), 0), view.height))
-            _move(self.pointer, self._grip, self._track, in_view - self.start, self)
+            _move(self.pointer, self._grip, self._track, self.pointer.in_view(pixel) - self.start, self)
 
     def click(self) -> None:
         if self._adds:
@@ -276,11 +250,10 @@ class _DragUnit(Gesture):
             return
         elif len(self._grip.ends) == 1:
             self._editor.select(self._grip)
-        elif not self._learns:
+        elif layer_of(self.bench).is_exact:
             self._editor.flip(self._grip.unit)
 
 
 def grab_unit(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture | None:
-    is_free = button is Qt.MouseButton.LeftButton and pointer.bench.tool is not Tool.LINE
-    hold = hold_at(pointer, pixel) if is_free else None
+    hold = hold_at(pointer, pixel) if button is Qt.MouseButton.LeftButton else None
     return _DragUnit(pointer, pixel, hold) if hold else None

@@ -42,7 +42,7 @@ from perceptron_engine.runs.units import class_units, classes_of
 from .description import description
 from .gestures import Gesture, Pointer, begin
 from .glide import Glide
-from .handles import grab_line, grab_unit, hint, hold_at, paint_handles, paint_unit_handles, shift_unit
+from .handles import grab_line, grab_unit, hold_at, paint_handles, paint_unit_handles, shift_unit
 from .lights import CanvasLights
 
 _MOST_SCORES = 4
@@ -158,7 +158,7 @@ class Surface(FigureView):
             pointer, pixel = self._pointer(), event.position()
             hold = hold_at(pointer, pixel) if self.is_chosen_side else None
             self.setCursor(Qt.CursorShape.OpenHandCursor if hold else pointer.cursor_at(pixel))
-            self._hover(pixel, hint(pointer, hold) if hold else None)
+            self._hover(pixel, hold.hint(pointer) if hold else None)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)

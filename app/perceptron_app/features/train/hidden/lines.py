@@ -21,7 +21,7 @@ from perceptron_engine.data.dataset import Dataset, Floats, Mask
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.board import Board
-from perceptron_engine.frame import AnyFrame, network_of
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.network import Network, NetworkRule
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.run import Learner
@@ -82,9 +82,13 @@ def shown_network(board: Board, frame: AnyFrame | None) -> Network | None:
             return rule.start(Samples(board.dataset))
         except Refusal:
             return None
-    network = network_of(frame) if frame and frame.settings.learns_hidden_units else None
-    fits = network and network.hidden.shape == (board.unit_count, board.dataset.features + 1)
-    return network if fits else None
+    return learnt_network(board, frame)
+
+
+def learnt_network(board: Board, frame: AnyFrame | None) -> Network | None:
+    """The frame's, if it has one of the board's shape."""
+    weights, shape = frame.weights if frame else None, (board.unit_count, board.dataset.features + 1)
+    return weights if isinstance(weights, Network) and weights.hidden.shape == shape else None
 
 
 def unit_lines(board: Board, plane: Plane, frame: AnyFrame | None) -> UnitLines:

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from perceptron_app.controls.basic import button, icon_button, label, row
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import parse_whole
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.features import MAX_UNITS
 
 from .editor import UnitEditor
+from .layer import layer_of
 
 
 class UnitStrip(SetupPanel):
@@ -25,7 +25,7 @@ class UnitStrip(SetupPanel):
         self._fewer = self._stepper("−", tr("One hidden unit fewer"), -1)
         self._more = self._stepper("+", tr("One hidden unit more"), 1)
         self.draw = icon_button("dices", tr("Draw at random"), lambda: self._try(self._draw_next))
-        self.seed = self._field(tr("Seed"), 60, lambda seed: editor.draw(bench.board.unit_count or 2, seed))
+        self.seed = self._field(tr("Seed"), 60, editor.draw)
         self._seed_name = label(" " + tr("Seed"), "quiet")
         parts = (self._fewer, self.count, self._more, self.draw, self._seed_name, self.seed)
         self.setLayout(row(label(tr("Hidden units") + " "), *parts, gap=0))
@@ -69,15 +69,14 @@ class UnitStrip(SetupPanel):
         try:
             change()
         except Refusal as refusal:
-            self.bench.told.emit(explain(refusal))
+            self.bench.report(refusal)
         self._shown = None
         self.refresh()
 
     def refresh(self) -> None:
-        """A network's seed is among the rule's settings, so only drawn fixed units show theirs here."""
-        settings, count = self.bench.board.settings, self.bench.board.unit_count
-        seed = None if settings.learns_hidden_units else settings.hidden_seed
-        texts = (str(count), "" if seed is None else str(seed))
+        layer = layer_of(self.bench)
+        seed = layer.seed if layer.shows_seed else None
+        texts = (str(layer.count), "" if seed is None else str(seed))
         if texts != self._shown:  # Otherwise a playing run would wipe out what is being typed.
             self._shown = texts
             for field, text in zip((self.count, self.seed), texts, strict=True):
@@ -85,14 +84,9 @@ class UnitStrip(SetupPanel):
                     field.setText(text)
         for part in (self._seed_name, self.seed):
             policy = part.sizePolicy()  # Their room is kept, so that the dice stays under the mouse.
-            policy.setRetainSizeWhenHidden(not settings.learns_hidden_units)
+            policy.setRetainSizeWhenHidden(layer.shows_seed)
             part.setSizePolicy(policy)
             part.setVisible(seed is not None)
-        self._fewer.setEnabled(count > 1)
-        is_full = settings.refusal_of(units=count + 1) if settings.learns_hidden_units else count >= MAX_UNITS
-        self._more.setEnabled(not is_full)
-        self.draw.setToolTip(
-            tr("Draw another start, from the next seed")
-            if settings.learns_hidden_units
-            else tr("Draw new units at random, as Rosenblatt did. Only the output's weights learn.")
-        )
+        self._fewer.setEnabled(layer.count > 1)
+        self._more.setEnabled(not layer.is_full)
+        self.draw.setToolTip(layer.draw_tip)

@@ -155,7 +155,7 @@ class NeuronPanel(ViewPanel):
     def _begin(self, slot: Slot) -> WeightEdit | None:
         """None, with a message, where this weight cannot be set."""
         if refusal := refusal_to_set(self.bench.board.settings, slot):
-            self.bench.told.emit(explain(refusal))
+            self.bench.report(refusal)
             return None
         if not (self.flow and self.flow.can_be_set and has_same_weights(self.bench.board, self.flow.frame)):
             return None
@@ -167,7 +167,7 @@ class NeuronPanel(ViewPanel):
         try:
             change()
         except Refusal as refusal:
-            self.bench.told.emit(explain(refusal))
+            self.bench.report(refusal)
             return False
         return True
 

@@ -8,6 +8,8 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from perceptron_app.features.train.hidden.layer import start_again
+from perceptron_app.features.train.hidden.lines import learnt_network
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.decimals import printed_unit
@@ -29,10 +31,10 @@ def refusal_to_set(settings: Learner, slot: Slot) -> Refusal | None:
 
 def has_same_weights(board: Board, frame: Frame[Any]) -> bool:
     """False while the picture of another network waits to be replaced."""
-    if board.settings.learns_hidden_units or frame.settings.learns_hidden_units:
-        shape = board.unit_count, board.dataset.features + 1
-        is_network = board.settings.learns_hidden_units and isinstance(frame.weights, Network)
-        return is_network and frame.weights.hidden.shape == shape
+    if board.settings.learns_hidden_units:
+        return learnt_network(board, frame) is not None
+    if isinstance(frame.weights, Network):
+        return False
     wanted, shown = board.settings.feature_map(board.dataset.features), frame.samples.map
     return (wanted.given, wanted.lift, wanted.count) == (shown.given, shown.lift, shown.count)
 
@@ -79,23 +81,21 @@ class WeightEdit:
         board, units, output = self._bench.board, list(self._units), self._output
         numbers = [*self._weights.w, self._weights.b]
         numbers[-1 if self.slot.feature is None else self.slot.feature] = value
-        changed, changes = Weights(tuple(numbers[:-1]), numbers[-1]), dict[str, Any]()
+        changed = Weights(tuple(numbers[:-1]), numbers[-1])
         if self.slot.unit is None:
             output = changed
         else:
             units[self.slot.unit] = changed
-        # Where every unit learns, all of them start again from where they are.
-        if self.slot.unit is not None or board.settings.learns_hidden_units:
-            changes |= {"hidden": flattened(units), "hidden_seed": None}
-        if self.slot.unit is None or board.settings.learns_hidden_units:
-            settings = board.settings.starting_from(output, **changes)
+        hidden = {"hidden": flattened(units), "hidden_seed": None}
+        if board.settings.learns_hidden_units:  # Every unit starts again from where it is.
+            settings = board.settings.starting_from(output, **hidden)
+        elif self.slot.unit is None:
+            settings = board.settings.starting_from(output)
         else:
-            settings = board.settings.but(**changes)
+            settings = board.settings.but(**hidden)
         settings.check_start(board.dataset)
         self.value = value
-        self._bench.playback.pause()
-        cursor = board.cursor.but(count=0, is_testing=False)
-        self._bench.edit_board(board.with_settings(settings).but(cursor=cursor), self)
+        start_again(self._bench, settings, self)
 
 
 class WeightField(QLineEdit):
