@@ -27,8 +27,8 @@ def _fitted(results: Results, frame: Frame, axes: list[int]) -> tuple[Bounds, fl
 
 
 def _content(results: Results, display: Display) -> list[Row]:
-    from perceptron_app.features.train.figures.weight_space import weight_figure
     from perceptron_app.features.train.space.cone import cone_scene
+    from perceptron_app.features.train.space.weight_plane import weight_figure
 
     name, frame = tr("Weight space"), with_line(results.frame)
     if frame is None:

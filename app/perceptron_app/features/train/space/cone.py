@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_app.features.train.figures.weight_space import paint_path
 from perceptron_app.i18n import tr
 from perceptron_app.plot.plotter import DOTTED, NO_PEN
 from perceptron_app.plot.solid.projection import Projection, camera_on, joined, outline
@@ -26,6 +25,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Run
 
 from .captions import caption
+from .weight_plane import paint_path
 
 _MOST_ARROWS, _MOST_NUMBERED = 14, 12
 

@@ -1,4 +1,4 @@
-"""Weight space as a figure: constraints, the region of solutions, and the run as a path."""
+"""Weight space in a plane: constraints, the region of solutions, and the run as a path."""
 
 from itertools import pairwise
 
