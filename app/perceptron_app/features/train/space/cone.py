@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -26,6 +25,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Run
 
 from .captions import caption
+from .weight_plane import paint_path
 
 _MOST_ARROWS, _MOST_NUMBERED = 14, 12
 
@@ -121,13 +121,7 @@ def _add_path(scene: Scene, frame: Frame, path: Floats) -> None:
         plotter.use(NO_PEN, tinted(purple, 0.35)).drawEllipse(
             projection.pixel(stem[0, 0]), 6 * plotter.scale, 2.5 * plotter.scale
         )
-        pixels, pale = [QPointF(*pixel) for pixel in projection.pixels(latest).tolist()], tinted(purple, 0.6)
-        for tail, tip in pairwise(pixels[:-1]):
-            plotter.arrow(tail, tip, pale, 2)
-        if len(pixels) > 1:
-            plotter.arrow(pixels[-2], pixels[-1], "weights", 4)
-        size = 5.5 * plotter.scale
-        plotter.use(plotter.style.pen("paper", 1.5), "weights").drawEllipse(pixels[-1], size, size)
+        paint_path(plotter, [QPointF(*pixel) for pixel in projection.pixels(latest).tolist()], 0.6, 5.5)
 
     scene.over.append(paint)
     scene.marked_places = latest
