@@ -1,6 +1,9 @@
 """The engine's English texts, which the window translates, and refusals of input."""
 
+from collections.abc import Callable
 from enum import Enum
+
+Translate = Callable[[str], str]
 
 
 class Reason(Enum):

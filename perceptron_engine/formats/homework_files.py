@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path, PurePath
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
-from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.reasons import Reason, Refusal, Translate, translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
@@ -23,7 +23,7 @@ from perceptron_engine.teaching.hand_forms import (
 )
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student, distinct_names
 from perceptron_engine.teaching.marking.answer_table import SET_LINE
-from perceptron_engine.teaching.rule_in_words import Translate, rule_in_words
+from perceptron_engine.teaching.rule_in_words import rule_in_words
 
 from .saved import SUFFIX, encode
 from .spreadsheet import Exact, csv_text, kept_as_text

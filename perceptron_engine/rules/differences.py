@@ -1,17 +1,14 @@
 """Names two set-ups by what differs between them."""
 
-from collections.abc import Callable
 from typing import Any
 
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.base.reasons import translatable
+from perceptron_engine.base.reasons import Translate, translatable
 from perceptron_engine.base.record import Declared, Section, declared
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.notation import book_of
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES
-
-Translate = Callable[[str], str]
 
 _YES_OR_NO = {True: translatable("yes"), False: translatable("no")}
 _DEFAULT = translatable("default")

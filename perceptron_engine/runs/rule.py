@@ -155,8 +155,6 @@ class Rule(ABC):
     """Whether its test is `sign_test`, which each book states in its own way."""
     always_separates: ClassVar[bool] = False
     """Whether it is proved to converge wherever a line separates the points."""
-    script: str = ""
-    """The same decision in the exported program: see `formats/script.py`."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -214,6 +212,11 @@ class Rule(ABC):
     def squared_length(self, point: Scored) -> Fraction:
         """x·x, with the constant input if b learns. `notation.squared_length` writes it."""
         return dot(point.x, point.x) + self.settings.bias
+
+    @property
+    def script(self) -> str:
+        """The same decision in the exported program: see `formats/script.py`."""
+        return ""
 
     @property
     def test_formula(self) -> str:

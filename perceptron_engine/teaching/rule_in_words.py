@@ -1,10 +1,10 @@
 """A set's rule in plain sentences, which a spreadsheet saves in any encoding."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from perceptron_engine.base.linear import Tie
 from perceptron_engine.base.numerals import exact_text
-from perceptron_engine.base.reasons import translatable
+from perceptron_engine.base.reasons import Translate, translatable
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.settings import Order, Settings
 from perceptron_engine.runs.timeline import Schedule
@@ -12,7 +12,6 @@ from perceptron_engine.runs.timeline import Schedule
 from .hand_forms import HandForm, value_columns
 from .homework import UPDATE_LIMITS
 
-Translate = Callable[[str], str]
 _ORDERS_AT_A_TIME = 12
 """Random orders are listed by the dozen, so that the list does not end where the run does."""
 

@@ -19,10 +19,9 @@ from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.delimiters import formulas_in
-from perceptron_app.text.formulas import EM, Formula, formula
+from perceptron_app.text.formulas import EM, Formula, formula, outlines_apart
 from perceptron_app.text.latex.commands import COMMANDS
 from perceptron_app.text.typeset import MOST_LETTERS, blocks, drops_words, problems, web_html
-from perceptron_app.text.web_formulas import outlines_apart
 from perceptron_app.theme import LIGHT
 from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.formats.saved import decode

@@ -14,8 +14,16 @@ from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.plot.rich_text import document_of, fitted, laid_out
 from perceptron_app.text.equation import named
 from perceptron_app.text.formulas import FORMULA_SCALE, formula
-from perceptron_app.text.markup import arithmetic, maths, matrix, solved, title, with_narrower_heading
-from perceptron_app.text.stacking import FRACTION, TALL
+from perceptron_app.text.markup import (
+    FRACTION,
+    TALL,
+    arithmetic,
+    maths,
+    matrix,
+    solved,
+    title,
+    with_narrower_heading,
+)
 from perceptron_app.theme import Style
 
 pytestmark = pytest.mark.usefixtures("qapp")

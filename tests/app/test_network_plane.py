@@ -14,8 +14,8 @@ from driver import LEFT
 from perceptron_app.features.train.canvas.gestures import Pointer
 from perceptron_app.features.train.canvas.handles import movable_tracks
 from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.features.train.hidden.figures import piled_outputs
 from perceptron_app.features.train.hidden.lines import unit_lines
-from perceptron_app.features.train.hidden.outputs import piled_outputs
 from perceptron_app.features.train.hidden.strip import UnitStrip
 from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.pictures import offered_pictures

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QTabBar
 from lesson_texts import script_in
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.controls.timeline import Timeline
-from perceptron_app.features.lessons.take_home.key_numbers import key_numbers
+from perceptron_app.features.lessons.take_home.run_scenes import key_numbers
 from perceptron_app.features.practice.card import ExerciseDialog, PracticeCard
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.compare import compare_with

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 
 from driver import LEFT
 from perceptron_app.controls.chooser import DropButton
-from perceptron_app.controls.plate import Plate
 from perceptron_app.controls.sheet import WordsOrSheet
+from perceptron_app.features.train.canvas_area import Plate
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.plot.figure_view import FigureView

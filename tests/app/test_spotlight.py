@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.controls.lights import Spotlight
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel

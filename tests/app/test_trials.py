@@ -17,9 +17,8 @@ from perceptron_app.features.train.exhibits import shown_exhibits, train_exhibit
 from perceptron_app.features.train.page import Cards
 from perceptron_app.features.train.tabs.trials import TRIALS
 from perceptron_app.features.train.trials.histogram import Histogram, Quantity, written_error
-from perceptron_app.features.train.trials.plane import on_plane
+from perceptron_app.features.train.trials.plane import on_plane, target_of
 from perceptron_app.features.train.trials.state import shown_trials, trials_of
-from perceptron_app.features.train.trials.target import target_of
 from perceptron_app.plot.chart import Kind
 from perceptron_app.plot.layers.fan import Fan
 from perceptron_app.state.presets import preset

@@ -1,11 +1,12 @@
-"""Short ways to make the usual widgets and layouts."""
+"""Short ways to make the usual icons, widgets and layouts. The icons are Lucide's."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -24,16 +25,39 @@ from PySide6.QtWidgets import (
 from perceptron_app import theme
 from perceptron_app.plot.layers.points import draw_marker
 from perceptron_app.plot.layers.shapes import draw_shape
-from perceptron_app.theme import Style
+from perceptron_app.theme import Style, mixed
+from perceptron_resources import icon_text
 
-from .icons import icon, icon_size
-
+ICON_SIZE = 19
+_PIXEL_RATIOS = (1, 2, 3)
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """None is empty space that stretches. A pair gives a part its share of the stretch."""
 
 _EDGE = 10
 """What a popup keeps clear at the edge of the window."""
+
+
+def icon_size(style: Style, size: float = ICON_SIZE) -> QSize:
+    return QSize(style.px(size), style.px(size))
+
+
+@lru_cache(maxsize=128)
+def icon(name: str, style: Style, role: str = "quiet", size: float = ICON_SIZE, gap: int = 0) -> QIcon:
+    """With a `gap` of so many pixels on its right, or if negative on its left."""
+    result, ink, side = QIcon(), style.colour(role).name(), style.px(size)
+    # A dark button turns pale when it is disabled, so its icon cannot stay the colour of paper.
+    disabled = style.colours.faint if role == "paper" else mixed(ink, style.colours.paper, 0.35)
+    colours = {QIcon.Mode.Normal: ink, QIcon.Mode.Disabled: disabled}
+    for mode, colour in colours.items():
+        renderer = QSvgRenderer(icon_text(name).replace("currentColor", colour).encode())
+        for ratio in _PIXEL_RATIOS:
+            pixmap = QPixmap(QSize(side + abs(gap), side) * ratio)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                renderer.render(painter, QRectF(max(0, -gap) * ratio, 0, side * ratio, side * ratio))
+            result.addPixmap(pixmap, mode)
+    return result
 
 
 def _drawn_icon(draw: Callable[[QPainter, QPointF], None]) -> QIcon:
@@ -66,6 +90,12 @@ def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(kind)
     return widget
+
+
+def say(note: QLabel, text: str) -> None:
+    """The label is hidden while it has nothing to say."""
+    note.setText(text)
+    note.setVisible(bool(text))
 
 
 def button(text: str, action: Callable[[], Any] | None = None, tip: str = "", kind: str = "") -> QPushButton:
@@ -131,6 +161,12 @@ def row(*parts: Part, margin: float = 0, gap: float = 7) -> QHBoxLayout:
 
 def column(*parts: Part, margin: float = 0, gap: float = 7) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, gap)
+
+
+def swap(layout: QLayout, old: QWidget, new: QWidget) -> None:
+    layout.replaceWidget(old, new)
+    old.hide()
+    old.deleteLater()
 
 
 def box(layout: QLayout, kind: str = "box") -> QFrame:

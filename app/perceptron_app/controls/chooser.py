@@ -20,8 +20,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_app import theme
 
-from .basic import button, literal
-from .icons import icon
+from .basic import button, icon, literal
 
 _MOST_ACROSS = 3
 _LONGEST_CAPTION, _SHORTEST_CAPTION = 270, 44

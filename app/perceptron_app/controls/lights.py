@@ -1,18 +1,52 @@
-"""Joins a widget to the spotlight, in both directions."""
+"""What is being pointed at, and the widgets that report and show it. It is no part of the document."""
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QObject, QPointF
+from PySide6.QtCore import QEvent, QObject, QPointF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.plot.spots import Spot, paint_spots
+from perceptron_app.state.tempo import Haste
+from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.text.targets import Target
+from perceptron_engine.document.point_edits import Which
 
 _RIM = 5
 _MOVE, _ENDINGS = QEvent.Type.MouseMove, (QEvent.Type.Leave, QEvent.Type.Hide)
+
+
+def target_of(which: Which | None) -> Target | None:
+    return None if which is None else Target((which.place,), which.is_test)
+
+
+class Spotlight(FeatureState, QObject):
+    moved = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        QObject.__init__(self, bench)
+        self._bench = bench
+        self.target = target_of(bench.selection)
+        """What is under the mouse, or else the selected point."""
+        self.is_on_words = True
+        """False in a fast drag, which rewrites them too often for a highlight to be read."""
+        bench.setup_changed.connect(self._let_go)
+        bench.changed.connect(self._follow_tempo)
+
+    def _follow_tempo(self) -> None:
+        if self.is_on_words == (self._bench.tempo.haste is Haste.DRAG):
+            self.is_on_words = not self.is_on_words
+            self.moved.emit()
+
+    def point_at(self, pointed: Target | None) -> None:
+        if (target := pointed or target_of(self._bench.selection)) != self.target:
+            self.target = target
+            self.moved.emit()
+
+    def _let_go(self) -> None:
+        """A change of the set-up may have given the points other numbers."""
+        self.point_at(None)
 
 
 class Lights(QObject):

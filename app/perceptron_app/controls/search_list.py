@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetI
 
 from perceptron_app import theme
 
-from .basic import column
-from .icons import icon
+from .basic import column, icon
 
 VALUE = Qt.ItemDataRole.UserRole
 _LONGEST_QUERY = 200

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QAccessible, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.rich_text import Text, fitted, laid_out
 from perceptron_app.plot.spots import Spot, text_spots
@@ -15,7 +14,7 @@ from perceptron_app.text.markup import with_narrower_heading
 from perceptron_app.text.targets import marked
 from perceptron_app.theme import Style
 
-from .lights import Lights
+from .lights import Lights, Spotlight
 
 _BELOW = 3
 """A subscript reaches below its line."""

@@ -10,8 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextCharFormat
 
 from perceptron_app.text.formulas import EM, FORMULA_SCALE, Formula, as_text, formula
-from perceptron_app.text.markup import without_tags
-from perceptron_app.text.stacking import FRACTION, TALL
+from perceptron_app.text.markup import FRACTION, TALL, without_tags
 from perceptron_app.theme import Palette
 from perceptron_app.typefaces import SERIF, font
 

@@ -11,10 +11,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from perceptron_app.i18n import language
-from perceptron_app.text.formulas import EM, FORMULA_SCALE, Fault, Formula, formula, pieces
+from perceptron_app.text.formulas import EM, FORMULA_SCALE, Fault, Formula, fault_text, formula, pieces
 from perceptron_app.text.latex.vocabulary import colour_named
 from perceptron_app.text.typeset import Block, Span, blocks
-from perceptron_app.text.web_formulas import fault_text
 from perceptron_app.theme import Palette
 from perceptron_app.typefaces import MONO, SANS, font
 

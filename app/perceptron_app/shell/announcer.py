@@ -74,7 +74,7 @@ class Announcer(QObject):
     def _new_on_slide(self) -> list[str]:
         from perceptron_app.features.lessons.playing.buttons import key_hint
         from perceptron_app.features.lessons.playing.overview import scene_names
-        from perceptron_app.features.lessons.slides.narration import plain_words
+        from perceptron_app.features.lessons.slides.slide import plain_words
 
         bench, before = self._bench, self._slide_lines
         lesson, playing = Lesson.of(bench), bench.mode.lesson

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.scenes.scripts import script_of, shipped_lesson
 from perceptron_app.features.lessons.take_home import take_home
-from perceptron_app.features.lessons.take_home.key_numbers import subject
-from perceptron_app.features.lessons.take_home.run_scenes import whole_run_script
+from perceptron_app.features.lessons.take_home.run_scenes import subject, whole_run_script
 from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf

@@ -17,9 +17,8 @@ from perceptron_app.features.lessons.scenes import stepping
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
-from perceptron_app.features.train.compare import compare_orders, open_comparing, stop_comparing
+from perceptron_app.features.train.compare import can_reorder, compare_orders, open_comparing, stop_comparing
 from perceptron_app.features.train.hidden.editor import UnitEditor
-from perceptron_app.features.train.other_order import can_reorder
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing

@@ -59,7 +59,7 @@ class Exports:
         from perceptron_app.export.plot_dialog import plot_pages
         from perceptron_app.features.lessons.slides.pictures import page_exhibits
         from perceptron_app.features.lessons.slides.slide import drawn_slide
-        from perceptron_app.features.lessons.take_home.key_numbers import key_numbers, subject
+        from perceptron_app.features.lessons.take_home.run_scenes import key_numbers, subject
 
         from .stage import display_of
 

@@ -52,7 +52,7 @@ def all_tabs(bench: Workbench, page: Page) -> PageTabs:
 
         bayes = BayesBench.of(bench)
         return _experiment_tabs(ASPECTS, bayes.tab, bayes.open_tab)
-    names = {tab: TABS[tab].title() for tab in offered_tabs(bench.board)}
+    names = {tab: TABS[tab].title_on(bench.board) for tab in offered_tabs(bench.board)}
     return PageTabs(names, shown_tab(bench.board).id, lambda tab: bench.look(panel=tab))
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import box, column, row, split
+from perceptron_app.controls.basic import box, column, row, split, swap
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
@@ -147,9 +147,7 @@ class Stage(SetupPanel):
         self._built_for = wanted
         old = self._content
         self._content = SlideView(bench) if bench.mode.scene else _live_page(bench)
-        self._layout.replaceWidget(old, self._content)
+        swap(self._layout, old, self._content)
         self.setFocusProxy(self._content)
-        old.hide()
-        old.deleteLater()
         self._content.show()
         self.setFocus()

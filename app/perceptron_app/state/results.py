@@ -1,5 +1,6 @@
 """A document and its results. `Workbench` finds them on the worker, and `ComputedResults` on the spot."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -113,26 +114,14 @@ class _Finished(Generic[T]):
         return self.value
 
 
-class _Unwatched:
-    def report(self, share: float) -> None:
-        pass
-
-    def offer(self, partial: Callable[[], Any]) -> None:
-        pass
-
-
-class ComputedResults:
-    """Computes each result when it is first requested, on the caller's thread."""
+class DocumentResults(ABC):
+    """A subclass says how a result is computed."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._finished: dict[str, _Finished[Any]] = {}
 
-    def for_document(self, document: Document) -> "ComputedResults":
-        """The results of another document, reusing those whose inputs are the same."""
-        results = ComputedResults(document)
-        results._finished = self._finished
-        return results
+    @abstractmethod
+    def request(self, computation: Computation[T]) -> Result[T]: ...
 
     @cached_property
     def plane(self) -> Plane:
@@ -144,13 +133,34 @@ class ComputedResults:
         board = self.document.board
         return frame_at(board.cursor, self.request(run_of(board)).value)
 
+
+class ComputedResults(DocumentResults):
+    """Computes each result when first requested, on the caller's thread. `check` may raise to stop it."""
+
+    def __init__(self, document: Document, check: Callable[[], None] = lambda: None) -> None:
+        super().__init__(document)
+        self.check = check
+        self._finished: dict[str, _Finished[Any]] = {}
+
+    def for_document(self, document: Document) -> "ComputedResults":
+        """The results of another document, reusing those whose inputs are the same."""
+        results = ComputedResults(document, self.check)
+        results._finished = self._finished
+        return results
+
+    def report(self, share: float) -> None:
+        self.check()
+
+    def offer(self, partial: Callable[[], Any]) -> None:
+        """Only finished results are used."""
+
     def request(self, computation: Computation[T]) -> Result[T]:
         if computation.is_withheld(self.document.board):
             return _Finished(None)
         finished = self._finished.get(computation.topic)
         if finished is None or finished.inputs != computation.inputs:
             try:
-                finished = _Finished(computation.inputs, computation.work(_Unwatched()))
+                finished = _Finished(computation.inputs, computation.work(self))
             except Refusal as refusal:
                 finished = _Finished(computation.inputs, problem=refusal)
             self._finished[computation.topic] = finished
@@ -212,18 +222,12 @@ def as_rival(computation: Computation[T]) -> Computation[T]:
     return replace(computation, topic=f"rival {computation.topic}")
 
 
-class RivalResults:
+class RivalResults(DocumentResults):
     """The document under its rival's settings, computed beside the other results."""
 
     def __init__(self, results: Results) -> None:
-        self._results = results
-        self.document = results.document.but(board=swapped(results.document.board))
-        self.plane = results.plane
-
-    @cached_property
-    def frame(self) -> AnyFrame | None:
-        board = self.document.board
-        return frame_at(board.cursor, self.request(run_of(board)).value)
+        super().__init__(results.document.but(board=swapped(results.document.board)))
+        self._results, self.plane = results, results.plane
 
     def request(self, computation: Computation[T]) -> Result[T]:
         return self._results.request(as_rival(computation))

@@ -13,8 +13,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.rule import sigmoid
 from perceptron_engine.runs.settings import Book
 
-from .markup import maths, number, shortened, vector
-from .stacking import with_fractions
+from .markup import maths, number, shortened, vector, with_fractions
 from .targets import BIAS, of_weight, of_weights
 
 _MOST_TERMS = 5

@@ -1,7 +1,7 @@
-"""Small pieces of Qt rich text. The class names are styled in `plot.rich_text`."""
+"""Small pieces of Qt rich text, with stacked fractions. The class names are styled in `plot.rich_text`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from html import escape, unescape
@@ -11,9 +11,25 @@ from urllib.parse import quote, unquote
 
 from perceptron_engine.base.numerals import Number, exact_text, readable, readable_vector
 
-from .stacking import with_fractions
 from .targets import Mark
 
+_LONGEST_PART = 28
+"""A stacked fraction cannot break across lines."""
+_GROUP = r"\((?:[^()/]|\((?:[^()/]|\([^()/]*\))*\))*\)"
+_TERM = rf"(?:[\w.⁻⁽⁾√]|‖[^‖/]+‖|{_GROUP})+"
+_NUMBERS = r"(?<![\w)‖√])\((\d+)/(\d+)\)(?![²³⁰-⁹])"
+"""The brackets that keep a fraction together in a line, and are needless once it is stacked."""
+_FRACTION = re.compile(rf"{_NUMBERS}|(?<![\w.])({_TERM})/({_TERM})")
+_BRACKETED, _STACKED = re.compile(_GROUP), "\0"
+FRACTION = re.compile(
+    r'<span class="fraction">(?:<span class="flat">\(</span>)?<span class="over">(.*?)</span>'
+    r'<span class="flat">[()/]+</span><span class="under">(.*?)</span>'
+    r'(?:<span class="flat">\)</span>)?</span>'
+)
+"""The markup of one fraction, with its numerator and its denominator."""
+TALL = re.compile(r'<span class="tall"><span>(.*?)</span>(.*?)</span>')
+"""The markup of a bracket around a fraction, and of the power that follows it."""
+_BRACKET = re.compile(r"([(⌊)⌋])([²³⁰⁴-⁹]*)")
 _LAST_RANK = 3
 DIGITS = 9
 """Enough for any hand calculation. Longer numbers are rounded and marked."""
@@ -29,6 +45,47 @@ _LONG_LINE = 52
 _FUNCTIONS = ("exp", "ln", "max", "tanh")
 _NO_BREAK = re.compile(r"(?<=[=≈≠<>≤≥←⇒+−×]) |(?<=⇒ ) | (?=[×?]|…\))")
 """A line breaks before a sign, so that the sign begins the next line."""
+
+
+def with_fractions(formula: str, marked_up: Callable[[str], str] = escape) -> str:
+    """`marked_up` is for the plain text around and within them. A slash between spaces stays a slash."""
+    if "/" not in formula:
+        return marked_up(formula)
+    fractions = [found for found in _FRACTION.finditer(formula) if _is_short(found)]
+    pieces = {found.span(): _fraction(found, marked_up) for found in fractions}
+    for found in _brackets_around(fractions, formula):
+        pieces[found.span()] = f'<span class="tall"><span>{found[1]}</span>{found[2]}</span>'
+    html, written = "", 0
+    for (start, end), piece in sorted(pieces.items()):
+        html, written = html + marked_up(formula[written:start]) + piece, end
+    return html + marked_up(formula[written:])
+
+
+def _is_short(fraction: re.Match[str]) -> bool:
+    return all(len(part or "") <= _LONGEST_PART for part in fraction.groups())
+
+
+def _brackets_around(fractions: list[re.Match[str]], formula: str) -> Iterator[re.Match[str]]:
+    for found in fractions:
+        formula = formula[: found.start()] + _STACKED * len(found[0]) + formula[found.end() :]
+    opened = []
+    for bracket in _BRACKET.finditer(formula):
+        if bracket[1] not in ")⌋":
+            opened.append(bracket)
+        elif opened and _STACKED in formula[(opening := opened.pop()).end() : bracket.start()]:
+            yield from (opening, bracket)
+
+
+def _fraction(found: re.Match[str], marked_up: Callable[[str], str]) -> str:
+    over, under = found[1] or found[3], found[2] or found[4]
+    before, slash, after = ("(", "/", ")") if found[1] else ("", "/", "")
+    if _BRACKETED.fullmatch(over):
+        before, over, slash = "(", over[1:-1], ")/"
+    if _BRACKETED.fullmatch(under):
+        slash, under, after = f"{slash}(", under[1:-1], ")"
+    parts = (("flat", before), ("over", over), ("flat", slash), ("under", under), ("flat", after))
+    inside = "".join(f'<span class="{kind}">{marked_up(text)}</span>' for kind, text in parts if text)
+    return f'<span class="fraction">{inside}</span>'
 
 
 def or_briefly(html: str, brief: str, rank: int) -> str:

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from perceptron_app.i18n import tr
 
 from .delimiters import Region, formulas_in, regions
-from .formulas import Fault, formula
+from .formulas import Fault, fault_text, formula, outlines_apart, web_formula
+from .formulas import formula_markup as formula_markup
 from .latex.commands import is_known
 from .markup import shortened
-from .web_formulas import fault_text, outlines_apart, web_formula
-from .web_formulas import formula_markup as formula_markup
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -25,7 +25,6 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import paragraph, quiet
-from perceptron_engine.runs.settings import MAX_SEED
 
 from .exhibits import Card, listed
 from .panel import ViewPanel
@@ -41,10 +40,6 @@ def headline(figure: str, meaning: str) -> str:
 def sentence(point: str, rest: str) -> str:
     """It stands under a `headline`, with its point in bold."""
     return paragraph(f"<b>{point}</b> {rest}".replace(" %", "\N{NO-BREAK SPACE}%"), "sentence")
-
-
-def next_seed(seed: int) -> int:
-    return (seed + 1) % (MAX_SEED + 1)
 
 
 class ExperimentLine(SetupPanel):

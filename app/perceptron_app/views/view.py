@@ -62,6 +62,9 @@ class View:
     facts: tuple[str, ...] = ()
     """The facts that head its exported charts, if not the page's usual ones."""
 
+    def title_on(self, board: Board) -> str:
+        return self.title_for(board) if self.title_for else self.title()
+
     def is_offered(self, board: Board) -> bool:
         return (self.gives_nothing_away or not board.is_asking) and self.applies(board)
 

@@ -20,12 +20,12 @@ from perceptron_app.views.experiment import (
     ExperimentLine,
     WordsPanel,
     experiment_layout,
-    next_seed,
     scrolling_tab,
     train_link,
 )
 from perceptron_app.views.panel import panel_of
 from perceptron_engine.bayes.lab import BAYES_PRESETS, Aspect, Gaussians
+from perceptron_engine.repeats.plan import seed_after
 
 from .state import BayesBench
 from .views import ALL_FIGURES, ASPECTS, GAUSSIANS, RESULT
@@ -58,7 +58,7 @@ def setting_names() -> dict[str, str]:
 class BayesLine(ExperimentLine):
     def __init__(self, bench: Workbench) -> None:
         bayes = BayesBench.of(bench)
-        super().__init__(bench, lambda: bayes.change({"seed": next_seed(bayes.lab.gaussians.seed)}))
+        super().__init__(bench, lambda: bayes.change({"seed": seed_after(bayes.lab.gaussians.seed, 1)}))
         self.presets = Chooser(tr("Presets"), preset_names(), bayes.edit)
         self.presets.setObjectName("strong")
         self.prior = NumberSlider("p₁", tr("Prior of class 1"), _PRIORS, self._set_prior)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices, QImage, QImageReader, QMouseEvent, Q
 from PySide6.QtWidgets import QAbstractItemView, QScrollArea, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import button, column, label, row, say
 from perceptron_app.controls.tables import table_view
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.worker import Job, Worker
@@ -161,8 +161,7 @@ class EyeView(QWidget):
             self._copies.cleanup()
 
     def _say(self, text: str) -> None:
-        self.message.setText(text)
-        self.message.setVisible(bool(text))
+        say(self.message, text)
 
     def _fail(self, error: Exception) -> None:
         self._say(explain(error))

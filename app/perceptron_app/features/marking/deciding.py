@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import column, label, row
+from perceptron_app.controls.basic import column, label, row, say
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.form import RecordForm
 from perceptron_app.i18n import explain, tr
@@ -141,8 +141,7 @@ class DecisionBar(QWidget):
         return True
 
     def _complain(self, message: str) -> None:
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
+        say(self.message, message)
         self.score.setProperty("wrong", bool(message))
         self.score.setAccessibleDescription(message)
         self.score.style().polish(self.score)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
-from perceptron_app.controls.basic import button, column, label, row, split
+from perceptron_app.controls.basic import button, column, label, row, say, split
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import (
     Dialog,
@@ -177,8 +177,7 @@ class MarkDialog(Dialog):
         ask(self, question, answers | {tr("Don’t save"): proceed})
 
     def _show_trouble(self) -> None:
-        self.trouble.setText(self._kept.trouble)
-        self.trouble.setVisible(bool(self._kept.trouble))
+        say(self.trouble, self._kept.trouble)
         self.retry.setVisible(bool(self._kept.trouble and self._kept.set_file))
 
     def _problem_chooser(self) -> Chooser:

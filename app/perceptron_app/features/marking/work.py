@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import column, label
+from perceptron_app.controls.basic import column, label, say
 from perceptron_app.controls.tables import (
     ACROSS,
     ALIGNMENT,
@@ -174,8 +174,7 @@ class WorkView(QFrame):
             (self.cause, text),
             (self.points, ""),
         ):
-            widget.setText(words)
-            widget.setVisible(bool(words))
+            say(widget, words)
         self.table.hide()
         self._by_eye.hide()
 

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from perceptron_app.controls.basic import column, label
+from perceptron_app.controls.basic import column, label, swap
 from perceptron_app.controls.chooser import Choices, Chooser
 from perceptron_app.controls.form import DECIMAL, FRACTION, WHOLE, Format, RecordForm, optional
 from perceptron_app.controls.number_slider import NumberSlider
@@ -24,7 +24,6 @@ from perceptron_app.views.experiment import (
     ExperimentLine,
     WordsPanel,
     experiment_layout,
-    next_seed,
     scrolling_tab,
     train_link,
 )
@@ -33,6 +32,7 @@ from perceptron_engine.base.numerals import exact
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.learners import MoonLearner
 from perceptron_engine.moons.studies import Study
+from perceptron_engine.repeats.plan import seed_after
 from perceptron_engine.runs.settings import BOOK_NAMES, Book
 
 from .figures import usual_distances
@@ -54,7 +54,7 @@ def _stops(setup: MoonSetup) -> list[Fraction]:
 class MoonLine(ExperimentLine):
     def __init__(self, bench: Workbench) -> None:
         moons = MoonBench.of(bench)
-        super().__init__(bench, lambda: moons.edit_setup({"seed": next_seed(moons.lab.setup.seed)}))
+        super().__init__(bench, lambda: moons.edit_setup({"seed": seed_after(moons.lab.setup.seed, 1)}))
         self.sides = Choices(tr("The set-up to change"), dict(enumerate("AB")), self._choose_side)
         self.sides.setFixedWidth(self.look.px(72))
         self._stops = _stops(moons.lab.setup)
@@ -88,9 +88,7 @@ class MoonLine(ExperimentLine):
         if (stops := _stops(lab.setup)) != self._stops:
             self._stops, old = stops, self.distance
             self.distance = self._new_slider()
-            self.line.replaceWidget(old, self.distance)
-            old.hide()
-            old.deleteLater()
+            swap(self.line, old, self.distance)
         self.sides.setVisible(len(lab.setups) > 1)
         self.sides.show_value(lab.active)
         self.distance.show_value(exact(lab.setup.distance))

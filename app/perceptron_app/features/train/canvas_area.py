@@ -1,12 +1,16 @@
 """The pictures with their controls, which float over a lone plane and stand clear of anything else."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from perceptron_app import theme
 from perceptron_app.controls.basic import button, column, put_icon, row
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.controls.plate import Plate
+from perceptron_app.features.train.panels.tool_palette import ToolPalette
+from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import tr
+from perceptron_app.plot.border import CORNER_RADIUS
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable, why_no_verdict
@@ -14,13 +18,34 @@ from perceptron_engine.document.board import Board
 
 from .canvas import Canvas
 from .compare import Compared
-from .panels.tool_palette import ToolPalette
 from .pictures import shown_pictures, shows_only_pixels
 from .testing import TestingButton
 from .view_chooser import ViewChooser
-from .words.proofs import headline
 
 _INSET, _GAP = 10, 6
+
+
+class Plate(QWidget):
+    """It is opaque within its mask, so Qt need not paint it again at each frame of the picture."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self._look = theme.current()
+        self.setLayout(layout)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        outline, radius = QPainterPath(), self._look.px(CORNER_RADIUS) - 1
+        outline.addRoundedRect(QRectF(self.rect()), radius, radius)
+        self.setMask(QRegion(outline.toFillPolygon().toPolygon()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, radius = self._look.colours, self._look.px(CORNER_RADIUS)
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self._look.colour("paper"))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._look.colour(theme.mixed(colours.border, colours.paper, 0.8)))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
 
 
 def _has_verdict(board: Board) -> bool:

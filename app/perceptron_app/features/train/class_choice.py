@@ -6,8 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from perceptron_app.controls.basic import class_icon, literal
-from perceptron_app.controls.icons import icon_size
+from perceptron_app.controls.basic import class_icon, icon_size, literal
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench

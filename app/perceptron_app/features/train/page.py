@@ -127,7 +127,7 @@ class TrainPage(SetupPanel):
             _share_out(self._columns, room.pictures)
         self._room = room
         for tab, view in TABS.items():
-            if view.title_for and (title := view.title_for(board)) != self._titles[tab]:
+            if (title := view.title_on(board)) != self._titles[tab]:
                 self._titles[tab] = title
                 self.tabs.rename(tab, title)
         self.tabs.offer(offered_tabs(board))

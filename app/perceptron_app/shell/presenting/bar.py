@@ -9,7 +9,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import Part, box, icon_button, row
+from perceptron_app.controls.basic import Part, box, icon_button, row, swap
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.lessons.playing.buttons import KeyHint, LessonControls
@@ -126,9 +126,7 @@ class StageBar(SetupPanel):
         self._choosers = []
         with _styled(self.look):
             old, self._ways = self._ways, box(row(*self._parts(), gap=5), "")
-        self._row.replaceWidget(old, self._ways)
-        old.hide()
-        old.deleteLater()
+        swap(self._row, old, self._ways)
         self._ways.show()
 
     def _parts(self) -> list[Part]:

@@ -13,7 +13,7 @@ from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.lessons.scenes.presses import ScenePlace
 from perceptron_app.features.lessons.slides.blocks import Kind
 from perceptron_app.features.lessons.slides.layout import slide_words, title_of, without_facts
-from perceptron_app.features.lessons.slides.narration import block_words, guess_words
+from perceptron_app.features.lessons.slides.slide import block_words, guess_words
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.typeset_page import typeset

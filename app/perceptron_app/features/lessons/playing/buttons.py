@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
-from perceptron_app.controls.basic import button, icon_button, label, row
-from perceptron_app.controls.icons import icon
+from perceptron_app.controls.basic import button, icon, icon_button, label, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.lessons.scenes.presses import LETTERS, Cell
 from perceptron_app.i18n import tr

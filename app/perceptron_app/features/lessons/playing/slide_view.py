@@ -10,8 +10,7 @@ from perceptron_app.controls.basic import column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.lessons.slides.layout import unit_of
-from perceptron_app.features.lessons.slides.narration import plain_words
-from perceptron_app.features.lessons.slides.slide import drawn_slide
+from perceptron_app.features.lessons.slides.slide import drawn_slide, plain_words
 from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors

@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -15,12 +14,15 @@ from perceptron_app.features.lessons.scenes.presses import place_at_beat
 from perceptron_app.i18n import speaking
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.derived import DerivedByTopic
-from perceptron_app.state.results import Computation, Result, WatchedResults, frame_at, run_of
+from perceptron_app.state.results import (
+    Computation,
+    DocumentResults,
+    Result,
+    WatchedResults,
+)
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.theme import Style
-from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Document
-from perceptron_engine.frame import AnyFrame
 from perceptron_engine.lessons.scenes import Scene
 
 from .layout import slide_words
@@ -58,18 +60,10 @@ class Painted(NamedTuple):
     continues: bool
 
 
-class _SceneResults:
+class _SceneResults(DocumentResults):
     def __init__(self, document: Document, derived: DerivedByTopic, purpose: str) -> None:
-        self.document, self._derived, self._purpose = document, derived, purpose
-
-    @cached_property
-    def plane(self) -> Plane:
-        return Plane(self.document.board.dataset, self.document.board.view.axes)
-
-    @cached_property
-    def frame(self) -> AnyFrame | None:
-        board = self.document.board
-        return frame_at(board.cursor, self.request(run_of(board)).current)
+        super().__init__(document)
+        self._derived, self._purpose = derived, purpose
 
     def request(self, computation: Computation[T]) -> Result[T]:
         own = replace(computation, topic=f"{self._purpose} {computation.topic}", title="", uses_points=True)

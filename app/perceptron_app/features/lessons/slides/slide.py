@@ -1,5 +1,6 @@
-"""Draws a scene on any painter, from a document and its results."""
+"""A scene as a slide: drawn on any painter, or in plain words for screen readers and the speaker."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -8,17 +9,22 @@ from PySide6.QtGui import QPainter, QTransform
 
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.lessons.scenes.presses import (
+    LETTERS,
+    Cell,
+    Prediction,
     ScenePlace,
     answered_at,
     asks_for_a_line,
     display_at,
 )
-from perceptron_app.i18n import wording
+from perceptron_app.i18n import tr, wording
 from perceptron_app.state.results import ComputedResults, Results
+from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
 from perceptron_engine.lessons.scenes import Scene
 
-from .guessed_line import with_line
+from .blocks import Block, Kind
+from .guessed_line import can_show_line, line_words, with_line
 from .layout import (
     Cut,
     Layout,
@@ -138,3 +144,33 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
 def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Slide:
     """The scene at one of its places. Pass the same `results` to reuse its runs."""
     return drawn_slide(scene, place, results.for_document(place.document), number)
+
+
+def block_words(block: Block, prediction: Prediction) -> str:
+    if block.kind is not Kind.CHOICE:
+        return block.markdown
+    words = f"{LETTERS[block.choice]}. {block.markdown}"
+    first, second = (prediction.hands.get(Cell(vote, block.choice)) for vote in (0, 1))
+    if second is not None:
+        words = tr("{choice} (hands: {first}, then {second})", choice=words, first=first or 0, second=second)
+    elif first is not None:
+        words = tr("{choice} (hands: {first})", choice=words, first=first)
+    return tr("Correct: {choice}", choice=words) if block.is_ticked else words
+
+
+def guess_words(scene: Scene, place: ScenePlace) -> list[str]:
+    line, is_asked = place.prediction.line, asks_for_a_line(scene, place)
+    if not can_show_line(place.document):
+        return []
+    if line is None:
+        return [tr("Our line has not been placed yet.")] if is_asked else []
+    first, second = (f"({u:g}, {v:g})".replace("-", "−") for u, v in line)
+    through = tr("It passes through {first} and {second}.", first=first, second=second)
+    return [line_words(line, place.document.board), through]
+
+
+def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:
+    words = slide_words(scene, place, results)
+    blocks = (block_words(block, place.prediction) for block in words.column_in(words.flow.room))
+    parts = (words.title, *blocks, *words.faults, *guess_words(scene, place))
+    return re.sub(r"\*\*(.+?)\*\*", r"\1", shortened("\n".join(filter(None, parts)), 5000))

@@ -1,12 +1,11 @@
 """Walks through a lesson press by press, for its exports."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from perceptron_app.features.lessons.scenes.presses import ScenePlace, places
 from perceptron_app.features.lessons.slides.pictures import slide_pictures
-from perceptron_app.state.results import Computation, ComputedResults, Result
+from perceptron_app.state.results import ComputedResults
 from perceptron_app.views.exhibits import Exhibit, listed
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -22,28 +21,6 @@ class StopsReason(Reason):
     TOO_MANY_PRESSES = "Scene {number} takes more than {most:,} presses, which is too many to export."
 
 
-class _CancellableResults(ComputedResults):
-    """Calls `check` all through a computation, so that it can be stopped."""
-
-    def __init__(self, document: Document, check: Callable[[], None]) -> None:
-        super().__init__(document)
-        self.check = check
-
-    def for_document(self, document: Document) -> "_CancellableResults":
-        results = _CancellableResults(document, self.check)
-        results._finished = self._finished
-        return results
-
-    def request(self, computation: Computation[T]) -> Result[T]:
-        return super().request(replace(computation, work=lambda _: computation.work(self)))
-
-    def report(self, share: float) -> None:
-        self.check()
-
-    def offer(self, partial: Callable[[], Any]) -> None:
-        """Only finished results are exported."""
-
-
 class Stop(NamedTuple):
     """A place in a lesson, and the place that the next press leads to within its scene."""
 
@@ -51,12 +28,12 @@ class Stop(NamedTuple):
     scene: Scene
     place: ScenePlace
     following: ScenePlace | None
-    results: _CancellableResults
+    results: ComputedResults
 
 
 def stops(scenes: Sequence[Scene], progress: Progress) -> Iterator[Stop]:
     share = 0.0
-    results = _CancellableResults(Document(), lambda: progress(share))
+    results = ComputedResults(Document(), lambda: progress(share))
     for number, scene in enumerate(scenes, 1):
         scene_places: list[ScenePlace] = []
         for place in places(scene, results):

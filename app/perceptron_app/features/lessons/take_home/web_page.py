@@ -10,8 +10,8 @@ from perceptron_app.export.web import web_file
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.i18n import tr, wording
+from perceptron_app.text.formulas import outlines_apart
 from perceptron_app.text.typeset import web_html
-from perceptron_app.text.web_formulas import outlines_apart
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.document.board import Text
 from perceptron_engine.lessons.scenes import Beat, Question, Scene

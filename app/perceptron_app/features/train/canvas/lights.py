@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QRegion
 
-from perceptron_app.controls.lights import Lights
-from perceptron_app.controls.spotlight import Spotlight, target_of
+from perceptron_app.controls.lights import Lights, Spotlight, target_of
 from perceptron_app.features.train.figures.annotations import equation_text
 from perceptron_app.features.train.words.caption import weights_line
 from perceptron_app.plot.figure_view import FigureView

@@ -13,7 +13,7 @@ from perceptron_app.features.train.hidden.lines import (
     are_lines_restless,
     unit_lines,
 )
-from perceptron_app.features.train.trials.target import target_of
+from perceptron_app.features.train.trials.plane import target_of
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role

@@ -26,8 +26,8 @@ from perceptron_engine.frame import network_of
 from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
 
+from .figures import GRID_OPACITY, bending_note, bent_grid, least_output, piled_outputs
 from .lines import unit_name
-from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output, piled_outputs
 
 _NAME_GAP = 14
 _inputs = lru_cache(maxsize=2)(partial(Space, upright=Upright.FEATURE, axes=(0, 1)))  # Two may be compared.

@@ -1,5 +1,6 @@
 """Hidden space as a figure: a square for two units, and for many or one, the points by their scores."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 
@@ -14,9 +15,11 @@ from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.counts import counts
+from perceptron_app.plot.layers.crowd import MOST_RINGED
 from perceptron_app.plot.layers.labels import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.layers.points import BOTH_GROWTH, marker_radius
 from perceptron_app.plot.plotter import DASHED, Plotter
+from perceptron_app.plot.solid.projection import joined
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.text.markup import maths, number, or_briefly, paragraph, quiet
 from perceptron_app.theme import tinted
@@ -30,10 +33,15 @@ from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame, has_line, network_of
 from perceptron_engine.runs.network import Network
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.rule import Activation
 
 from .lines import unit_name
-from .outputs import GRID_OPACITY, bending_note, bent_grid, least_output, piled_outputs
 
+GRID_OPACITY = 0.6
+_MOST_CELLS, _NODES = 11, 33
+"""Across the points, and along each line of the grid."""
+_PILE_REACH, _SATURATED = 0.06, 0.01
+"""Shares of an output's range."""
 _SQUARE, _AXIS, _TIP = (-0.72, -0.72, 1.65, 2.0), -0.52, 1.35
 """The view, and where the axes stand and end, in sides of the square. Its corners need room for names."""
 _FULL_SQUARE, _FULL_AXIS, _FULL_TIP = (-0.36, -0.34, 1.36, 1.56), -0.18, 1.16
@@ -42,6 +50,65 @@ _STRIP = (-1.2, -1.45, 1.2, 1.5)
 _COUNT_GROWTH = 1.4
 _NO_PLACES = np.empty((0, 2))
 _GOLDEN = (5**0.5 - 1) / 2
+
+
+def least_output(network: Network) -> int:
+    """The greatest is 1."""
+    return -1 if network.activation is Activation.TANH else 0
+
+
+def piled_outputs(network: Network, x: Floats) -> Floats:
+    """Points that would hide each other share one place, so that they are counted. None changes sides.
+
+    In a crowd, they pile up only where the units are saturated.
+    """
+    outputs, low = network.hidden_outputs(x), least_output(network)
+    sides = np.sign(network.score_of(outputs))
+    if len(outputs) > MOST_RINGED:
+        ends = np.where(outputs > (low + 1) / 2, 1, low)
+        piled = np.where(np.abs(outputs - ends) < _SATURATED * (1 - low), ends, outputs)
+        return np.where((np.sign(network.score_of(piled)) == sides)[:, None], piled, outputs)
+    is_near = np.linalg.norm(outputs - outputs[:, None], axis=2) < _PILE_REACH * (1 - low)
+    is_near &= sides == sides[:, None]
+    is_left, neighbours = np.ones(len(outputs), bool), is_near.sum(axis=1)
+    for first in np.argsort(-neighbours, kind="stable")[: np.count_nonzero(neighbours > 1)].tolist():
+        if is_left[first]:
+            pile = is_near[first] & is_left
+            outputs[pile], is_left[pile] = outputs[pile].mean(axis=0), False
+    return outputs
+
+
+def _rules(values: Floats) -> Floats:
+    """Round numbers that span these values."""
+    low, high = float(values.min()), float(values.max())
+    step = round_step((high - low or abs(high) or 1) / _MOST_CELLS)
+    return np.arange(math.floor(low / step), math.ceil(high / step) + 1, dtype=float) * step
+
+
+@lru_cache(maxsize=1)
+def _flat_grid(plane: Plane) -> Floats:
+    """Paths over the points. A single feature has just its number line."""
+    rules = [_rules(plane.points[:, axis]) for axis in range(len(plane.axes))]
+    along = [np.linspace(each[0], each[-1], _NODES) for each in rules]
+    if len(rules) == 1:
+        return np.linspace(rules[0][0], rules[0][-1], 4 * _NODES).reshape(1, -1, 1)
+    level = np.stack(np.meshgrid(along[0], rules[1]), axis=-1)
+    upright = np.stack(np.meshgrid(rules[0], along[1], indexing="ij"), axis=-1)
+    return np.concatenate([level, upright])[:, :, np.argsort(plane.axes)]
+
+
+def bending_note(samples: Samples) -> str:
+    if samples.dataset.features == 1:
+        return tr("The units bend the number line.")
+    return tr("The units bend the plane’s grid.")
+
+
+def bent_grid(network: Network, plane: Plane) -> Floats:
+    """As segments. None where steps send every place to a corner, or where the points lie off the plane."""
+    fits = len(plane.dataset) and plane.dataset.features == network.hidden.shape[1] - 1
+    if network.activation is Activation.STEP or plane.is_slice or not fits:
+        return np.empty((0, 2, len(network.hidden)))
+    return joined(network.hidden_outputs(_flat_grid(plane)))
 
 
 def hidden_figure(

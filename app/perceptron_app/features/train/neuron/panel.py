@@ -8,8 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from perceptron_app.controls.lights import Lights
-from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.controls.lights import Lights, Spotlight
 from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.paint_errors import reporting_errors

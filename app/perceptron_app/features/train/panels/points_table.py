@@ -11,10 +11,9 @@ from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from perceptron_app.controls import tables
-from perceptron_app.controls.basic import FoldingRow, button, column, label, row
-from perceptron_app.controls.lights import Lights
+from perceptron_app.controls.basic import FoldingRow, button, column, label, row, say
+from perceptron_app.controls.lights import Lights, Spotlight
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.features.train.nudging import point_in_row, selected_row
 from perceptron_app.features.train.table_menu import NamesDialog, TableMenu
 from perceptron_app.features.train.words.caption import name_of_point
@@ -260,8 +259,7 @@ class PointsPanel(SetupPanel):
         return ", ".join([*coordinates, class_name(dataset, 0) if dataset.has_several_classes else "+1"])
 
     def complain(self, message: str) -> None:
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
+        say(self.message, message)
 
     def _select(self, index: QModelIndex) -> None:
         which = point_in_row(index.row(), self.model.dataset)

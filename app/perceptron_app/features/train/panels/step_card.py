@@ -5,8 +5,8 @@ from functools import partial
 from weakref import ref
 
 from perceptron_app.controls.basic import button, lay_own_paper
+from perceptron_app.controls.lights import Spotlight
 from perceptron_app.controls.panel import JobCard
-from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.features.train.words.card import rushing_card, step_card, waiting_card
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state import editing

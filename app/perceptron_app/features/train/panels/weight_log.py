@@ -12,9 +12,8 @@ from PySide6.QtWidgets import QTableView
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column, lay_own_paper
-from perceptron_app.controls.lights import Lights
+from perceptron_app.controls.lights import Lights, Spotlight
 from perceptron_app.controls.panel import Panel
-from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.features.train.words.log_pieces import pieces_of
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors

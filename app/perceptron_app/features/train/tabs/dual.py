@@ -9,10 +9,9 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from perceptron_app.controls import tables
-from perceptron_app.controls.basic import column, label, link, row
+from perceptron_app.controls.basic import column, label, link, row, say
 from perceptron_app.controls.form import FieldReason
-from perceptron_app.controls.lights import Lights
-from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.controls.lights import Lights, Spotlight
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.emphasis import point_under_test
 from perceptron_app.features.train.words.alpha import alpha_entry, matrix_card, rebuilt_weights
@@ -231,8 +230,7 @@ class DualPanel(ViewPanel):
         self._complain("")
 
     def _complain(self, message: str) -> None:
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
+        say(self.message, message)
 
     def _rebuilt(self) -> str:
         return rebuilt_weights(self.model.frame) if self.model.frame else ""
@@ -262,8 +260,7 @@ class DualPanel(ViewPanel):
         self._typing.setVisible(
             not self.bench.mode.is_on_stage and not reason and len(self.bench.board.dataset) > 0
         )
-        self.reason.setText(reason)
-        self.reason.setVisible(bool(reason))
+        say(self.reason, reason)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_height()

@@ -1,23 +1,64 @@
-"""The fan of the trials' final lines, on the plane."""
+"""Trials on the plane: the fan of their final lines, and Caltech's square and target line."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_app.i18n import tr
+from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.fan import Fan
-from perceptron_app.plot.plotter import Plotter
+from perceptron_app.plot.layers.labels import along, label
+from perceptron_app.plot.plotter import DOTTED, Plotter
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import Backdrop, OnPlane
+from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.features import Lift
+from perceptron_engine.document.board import Board
 from perceptron_engine.frame import has_line
 from perceptron_engine.repeats.plan import Vary
 from perceptron_engine.repeats.square import disagreement
+from perceptron_engine.teaching.shapes import Recipe
 
 from .histogram import written_error
-from .state import ShownTrials, counted_runs, shown_trials, variation
-from .target import Target, target_of
+from .state import ShownTrials, counted_runs, shown_trials, square_points, variation
+
+_CORNERS = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+_LABEL_PLACES = (0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.5)
+
+
+@dataclass(frozen=True)
+class Target:
+    weights: tuple[float, ...]
+    """w, then b."""
+    axes: tuple[int, int]
+
+    @property
+    def line(self) -> StraightLine:
+        return StraightLine(self.weights[-1], *(self.weights[axis] for axis in self.axes))
+
+    def paint(self, plotter: Plotter) -> None:
+        plotter.use(plotter.style.pen("faint", 1.5)).drawPolygon(plotter.polygon(_CORNERS))
+        boundary.line(plotter, self.line, "proof", 4, DOTTED)
+        plotter.obstacles.add_boundary(self.line)
+
+    def label(self, plotter: Plotter) -> None:
+        if segment := boundary.clip(plotter.view, self.line)[1]:
+            label(plotter, f"<b>{tr('Target line')}</b>", along(segment, _LABEL_PLACES), "proof", 17, gap=8)
+
+
+@lru_cache(maxsize=2)
+def _target(recipe: Recipe, axes: tuple[int, int]) -> Target | None:
+    weights = recipe.drawn(recipe.seed).target
+    return None if weights is None else Target(tuple(weights.tolist()), axes)
+
+
+def target_of(board: Board) -> Target | None:
+    """None in practice, where it would be an answer."""
+    if not (board.recipe and square_points(board)) or board.is_asking:
+        return None
+    return _target(board.recipe, board.view.axes)
 
 
 @lru_cache(maxsize=2)
