@@ -1,19 +1,19 @@
 """Every registered rule, and some that are no part of the product and have no presenter."""
 
 from fractions import Fraction
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 import pytest
 
 from passive_aggressive import PassiveAggressive
-from perceptron_engine.base.record import declared
+from perceptron_engine.base.record import Parameter, declared
 from perceptron_engine.rules import registry
 from perceptron_engine.rules.adaline import LeastMeanSquare
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.gradient import GradientLearner
 from perceptron_engine.rules.primal import Primal
-from perceptron_engine.runs.rule import ClassesRule, Comparison, Worked
+from perceptron_engine.runs.rule import ClassesRule, Comparison, Rule, Worked
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.teaching.hand_forms import why_not_by_hand
 
@@ -84,7 +84,37 @@ class Sharing(Multiclass, frozen=True, kw_only=True, tag="shared-loss"):
         return SharedLoss(self)
 
 
-EXTRA_LEARNERS = (PassiveAggressive, Hinge, Lopsided, Sharing)
+class UnevenMargins(Rule):
+    """Its formulas name two parameters of its own."""
+
+    name = "uneven"
+
+    def visit(self, point, eta):
+        margin, needed = point.y * point.score, self.settings.tau * (point.y > 0)
+        test = Comparison(0, margin, "≤" if margin <= needed else ">", needed, margin <= needed, point.y)
+        return Worked(point, [test], {0: self.settings.factor * eta * point.y} if test.is_mistake else {})
+
+    @property
+    def test_formula(self):
+        return f"{self.notation.sign}({self.notation.score}) ≤ τ(1 + {self.notation.sign})/2"
+
+    @property
+    def gain_formula(self):
+        return f"c{self.notation.step}"
+
+
+class Uneven(Learner, frozen=True, kw_only=True, tag="uneven"):
+    title: ClassVar[str] = "Uneven margins"
+
+    tau: Annotated[Fraction, Parameter("Positive margin τ", help="τ")] = Fraction(4)
+    factor: Annotated[int, Parameter("Factor c", help="c")] = 2
+
+    @property
+    def rule(self):
+        return UnevenMargins(self)
+
+
+EXTRA_LEARNERS = (PassiveAggressive, Hinge, Lopsided, Sharing, Uneven)
 
 
 def one_of_each_rule(kinds):

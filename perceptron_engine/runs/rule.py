@@ -13,6 +13,7 @@ import numpy as np
 
 from perceptron_engine.base.linear import Vector, dot, is_mistake
 from perceptron_engine.base.numerals import rounded
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
 
@@ -82,8 +83,10 @@ class Comparison(NamedTuple):
     """A test of one unit's score, as it came out: `value` `relation` `limit`."""
 
     unit: int
+    """0 in a rule with one unit."""
     value: Fraction
     relation: str
+    """The sign that holds between them, such as "≤" or ">"."""
     limit: Fraction
     is_mistake: bool
     label: int = 0
@@ -245,6 +248,17 @@ class Rule(ABC):
     def rate_formula(self) -> str:
         """What fixes η in a rule that chooses it, like "η = 1/(x·x)"."""
         return ""
+
+    def constants_in(self, formula: str) -> dict[str, Fraction]:
+        """The learner's own numbers that a formula names, each by the letter that ends its caption."""
+        own = declared(type(self.settings))
+        letters = {name: own[name].parameter.caption.rpartition(" ")[2] for name in own}
+        return {
+            letter: Fraction(value)
+            for name, letter in letters.items()
+            if name not in declared(Settings) and len(letter) == 1 and letter in formula
+            if type(value := getattr(self.settings, name)) in (int, Fraction)
+        }
 
     def tested_formula(self, worked: Worked) -> str:
         """What `worked.tested` is the value of."""

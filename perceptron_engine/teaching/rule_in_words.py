@@ -43,8 +43,8 @@ def _setting_out(form: HandForm, translate: Translate) -> Iterator[str]:
         yield translate(translatable("Each correction is doubled."))
     if not settings.bias:
         yield translate(translatable("b does not change."))
-    has_kernel = not settings.has_w
-    if settings.chooses_its_rate or settings.lift is not Lift.NONE or form.class_names or has_kernel:
+    is_usual = form.rule.has_sign_test and form.rule.gain_formula == form.notation.step
+    if settings.chooses_its_rate or settings.lift is not Lift.NONE or not (is_usual and settings.has_line):
         yield translate(translatable("Your teacher gives the formulas for the score and the correction."))
 
 

@@ -210,6 +210,14 @@ def test_a_rule_with_formulas_is_stated_by_them():
     assert "exactly 0" not in plain(task(paper, paper.form()))
 
 
+def test_a_sheet_and_a_question_give_the_values_of_a_rules_own_parameters():
+    run = run_of(RULES["uneven"])
+    paper, visit = Paper(run), visit_of(run, 1)
+    assert re.search("≤ τ.1 . y./2, τ = 4 .*b . cηy, c = 2", plain(task(paper, paper.form())))
+    test, correction = (plain(wording.question_card(visit, each)) for each in visit.questions[1:])
+    assert "τ = 4" in test and "c = 2" in correction
+
+
 def test_a_rule_with_no_formulas_borrows_none():
     assert card("lopsided", 3).partition("y = −1 ")[2] == (
         "TEST y(w·x + b) ≤ 2 ? −1 × (3×1 + 3×1 + 1) = −7 ≤ 2 mistake "

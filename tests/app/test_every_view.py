@@ -19,7 +19,7 @@ from perceptron_app.export.plot_dialog import plot_pages
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.views import ASPECTS
 from perceptron_app.features.lessons.scenes.presses import ScenePlace
-from perceptron_app.features.lessons.slides.pictures import page_arrangement, page_exhibits
+from perceptron_app.features.lessons.slides.pictures import page_arrangement, page_exhibits, slide_pictures
 from perceptron_app.features.lessons.slides.slide import slide_at
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.views import MOONS as MOONS_VIEW
@@ -146,6 +146,13 @@ def test_a_slide_and_a_web_page_show_it(qapp, name):
         take_home("", Script({}, (each,)), ".html", WindowThread(qapp), unwatched) for each in (scene, bare)
     )
     assert len(page) > len(bare_page) + 20
+
+
+def test_a_tabs_words_go_with_its_chart_on_a_slide_and_a_web_page(qapp):
+    scene = scene_of("scores")
+    shown = slide_pictures(scene.beats[0].shown, ComputedResults(scene.state))
+    assert "The largest score" in listed(shown.panel)[0].html
+    assert b"The largest score" in take_home("", Script({}, (scene,)), ".html", WindowThread(qapp), unwatched)
 
 
 @every_view

@@ -2,6 +2,7 @@
 
 import math
 import re
+import string
 from fractions import Fraction
 
 import pytest
@@ -9,7 +10,6 @@ import pytest
 from every_rule import RULES
 from passive_aggressive import SmallestStep
 from perceptron_engine.base.linear import dot
-from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.notation import following
@@ -43,14 +43,12 @@ def _with_abs(formula):
 
 
 def letters_at(run, step):
-    """What each letter stands for on the page. A parameter goes by the letter that ends its caption."""
+    """What each letter stands for on the page."""
     settings, notation, point = run.settings, run.rule.notation, step.worked.point
     symbols, (w, b) = notation.symbols, step.before
     written = {1: 1, -1: 0 if settings.zero_one else -1}
     length = dot(point.x, point.x) + notation.is_augmented
-    captions = {each.parameter.caption[-2:]: name for name, each in declared(type(settings)).items()}
-    values = {end[1]: getattr(settings, name) for end, name in captions.items() if end[:1] == " "}
-    values |= {
+    values = run.rule.constants_in(string.ascii_letters + "αβγδεζθκλμνξρστφψω") | {
         symbols.product: dot(w, point.x) + b * notation.is_augmented,
         symbols.b: b,
         symbols.label: written[point.y],

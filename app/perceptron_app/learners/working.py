@@ -209,7 +209,8 @@ class Working(Generic[W]):
         if units and not any(units[0].w):
             return tr("Now {formula}, so there is no line.", formula=maths(self._zero_weights()))
         side = self.side_after()
-        if not again.gains and side >= 0:
+        was_right = self.rule.test_formula and self.y * self.worked.point.score > 0
+        if not again.gains and side >= 0 and not was_right:
             return tr("{point} is now on the correct side.", point=point)
         if not again.gains:
             return tr("{point} is now no mistake.", point=point)

@@ -138,6 +138,8 @@ class ChartExhibit:
 class Card:
     name: str
     html: str
+    is_on_slides: bool = True
+    """Otherwise a lesson's own words take its place."""
     is_table: bool = False
     """Whether it is mostly a table of numbers, which a slide sets in larger type."""
 

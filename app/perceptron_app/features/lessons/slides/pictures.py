@@ -188,13 +188,13 @@ def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
     panel_view = views.panel if display.panel else None
     display = display._replace(halos=display.card or bool(panel_view and panel_view.is_about_the_step))
     panel = panel_view.rows(results, display) if panel_view else []
-    drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
+    kept = [row for row in panel if not isinstance(first := row.exhibits[0], Card) or first.is_on_slides]
     is_train, has_pixels = document.page is Page.TRAIN, _has_pixels(document)
     step_card = _MOST_UNDER_WORDS if has_pixels else _STEP_CARD
     return SlidePictures(
         shown.picture.content if shown.picture else b"",
         views.picture.rows(results, display) if shown.plot else (),
-        drawn or panel,
+        kept or panel,
         [_with_slide_cards(row) for row in views.card.rows(results, display)]
         if views.card and shown.card
         else (),

@@ -84,7 +84,8 @@ def _content(results: Results, display: Display) -> list[Row]:
     rows = [Row([chart])]
     if display.is_live and (pocket := shown_pocket(results)):
         best = presenter_of(frame.settings).weights_text(pocket.after(frame.updates).weights, frame.samples)
-        rows.append(Row([Card(tr("pocket"), quiet(tr("In the pocket: {weights}", weights=best)))]))
+        words = quiet(tr("In the pocket: {weights}", weights=best))
+        rows.append(Row([Card(tr("pocket"), words, is_on_slides=False)]))
     return rows
 
 

@@ -68,7 +68,7 @@ def _bound(results: Results, display: Display) -> list[Row]:
     if verdict is None:
         return [Row([Card(name, html)])]
     sizes = "" if display.is_live else sizes_text(verdict)  # In the window, they stand beside the buttons.
-    rows = [Row([Card(name, html + sizes)], 0.3)]
+    rows = [Row([Card(name, html + sizes, is_on_slides=False)], 0.3)]
     curves = results.request(curves_of(frame.run)).value
     # Just after an edit, the curves may still be those of another learner or other features.
     if curves and has_line(curves.run) and curves.run.samples.features == verdict.samples.features:
