@@ -243,13 +243,19 @@ class ExactRecorder(Recorder):
         if ledger.position == len(scan):
             self.end_epoch()
 
-    def _corrections_due(self) -> Iterator[Worked]:
+    def _visits_in_doubt(self) -> Iterator[Worked]:
         for first in range(0, len(self.samples), _MOST_AHEAD):
             self.report()
             points = np.arange(first, min(first + _MOST_AHEAD, len(self.samples)))
-            for point in points[self._in_doubt(points)].tolist():
-                if (worked := self.worked(point)).gains:
-                    yield worked
+            yield from map(self.worked, points[self._in_doubt(points)].tolist())
+
+    def _corrections_due(self) -> Iterator[Worked]:
+        return (worked for worked in self._visits_in_doubt() if worked.gains)
+
+    def _leaves_a_mistake(self) -> bool:
+        """A rule may find a mistake and have no step for it, as at the origin with no bias."""
+        tests = (test for worked in self._visits_in_doubt() for test in worked.tests)
+        return not self.rule.accelerator and any(test.is_mistake for test in tests)
 
     def _visit_all(self) -> None:
         due = list(self._corrections_due())
@@ -266,4 +272,6 @@ class ExactRecorder(Recorder):
         kind: type[ExactRun[Any, Any]] = ClassesRun if self.settings.takes_several_classes else LineRun
         if isinstance(self.history, KernelHistory):
             kind = KernelRun
+        if stop is Stop.CONVERGED and self._leaves_a_mistake():
+            stop = Stop.SETTLED
         return kind(self.history, stop, self._cycle_start)

@@ -4,6 +4,8 @@ import json
 import re
 from functools import cache
 from pathlib import Path
+from runpy import run_path
+from textwrap import dedent
 
 import numpy as np
 import pytest
@@ -153,6 +155,17 @@ def test_a_tabs_words_go_with_its_chart_on_a_slide_and_a_web_page(qapp):
     shown = slide_pictures(scene.beats[0].shown, ComputedResults(scene.state))
     assert "The largest score" in listed(shown.panel)[0].html
     assert b"The largest score" in take_home("", Script({}, (scene,)), ".html", WindowThread(qapp), unwatched)
+
+
+def test_the_rule_and_the_tab_in_the_architecture_work_as_printed(qapp, tmp_path):
+    text = (Path(__file__).parents[2] / "docs/architecture.md").read_text("utf-8")
+    examples = {}
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", text, re.DOTALL)):
+        (path := tmp_path / f"example{number}.py").write_text(dedent(code), "utf-8")
+        examples |= run_path(str(path))
+    board = preset("example-2-1").but(settings=examples["Scaled"](), cursor=Cursor(count=2))
+    words, chart = listed(examples["BIAS"].rows(ComputedResults(Document(board=board)), Display()))
+    assert chart.make().series[0].y.tolist() == [0, 3, 0] and "Now" in words.html
 
 
 @every_view

@@ -220,6 +220,11 @@ def test_passive_aggressive_takes_steps_that_are_fractions():
     assert Weights(run.w, run.b) == ((Fraction(-17, 57),) * 2, Fraction(-23, 57))
 
 
+def test_a_mistake_that_the_rule_has_no_step_for_is_no_convergence():
+    run = train_in_library([[0, 0], [1, 1]], [-1, 1], learner="passive-aggressive", bias=False)
+    assert (run.stop, run.updates, run.errors) == ("settled", 1, 1)
+
+
 def test_a_rule_that_decides_in_its_own_way_must_name_itself_and_its_loss():
     with pytest.raises(TypeError, match="its own name"):
         type("Nameless", (Primal,), {"visit": lambda rule, point, eta: None})
