@@ -10,7 +10,7 @@ from textwrap import dedent
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QSize
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
@@ -153,7 +153,8 @@ def test_a_slide_and_a_web_page_show_it(qapp, name):
 def test_a_tabs_words_go_with_its_chart_on_a_slide_and_a_web_page(qapp):
     scene = scene_of("scores")
     shown = slide_pictures(scene.beats[0].shown, ComputedResults(scene.state))
-    assert "The largest score" in listed(shown.panel)[0].html
+    words, _ = listed(shown._replace(plots=shown.panel).split()[1].panel)
+    assert "The largest score" in words.html
     assert b"The largest score" in take_home("", Script({}, (scene,)), ".html", WindowThread(qapp), unwatched)
 
 
@@ -165,7 +166,8 @@ def test_the_rule_and_the_tab_in_the_architecture_work_as_printed(qapp, tmp_path
         examples |= run_path(str(path))
     board = preset("example-2-1").but(settings=examples["Scaled"](), cursor=Cursor(count=2))
     words, chart = listed(examples["BIAS"].rows(ComputedResults(Document(board=board)), Display()))
-    assert chart.make().series[0].y.tolist() == [0, 3, 0] and "Now" in words.html
+    assert chart.make().series[0].y.tolist() == [0, 3, 0]
+    assert QTextDocumentFragment.fromHtml(words.html).toPlainText().split() == ["Now", "b", "=", "0."]
 
 
 @every_view

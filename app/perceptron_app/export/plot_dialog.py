@@ -41,7 +41,8 @@ def plot_pages(exhibits: Exhibits, subject: str, numbers: str) -> list[tuple[str
             chart = each.make()
             if not chart.title and isinstance(before, Card):  # On screen, that card introduces it.
                 chart = replace(chart, title=escape(before.name))
-            heading = title + (each.heading or quiet(escape(numbers)))
+            words = before.html if isinstance(before, Card) and before.is_on_slides else ""
+            heading = title + (each.heading or words or quiet(escape(numbers)))
             pages.append((each.name or chart_name(chart), partial(_paint_chart, chart, heading)))
     cards = [each for each in listed if isinstance(each, Card)]
     return pages + [(card.name, partial(_paint_card, card)) for card in cards]

@@ -76,7 +76,7 @@ class GradientPresenter(LinePresenter):
 
     def test_rule(self, test: Comparison | None = None, asks: bool = False) -> str:
         formula = " = ".join(filter(None, ["e", self.rule.error_formula]))
-        return tr("{formula}, on floats", formula=maths(formula + self._constants(formula)))
+        return tr("{formula}, on floats", formula=maths(formula) + self._constants(formula))
 
     def question(self) -> str:
         return tr("What is the error?") if self.rule.visits_one_point else tr("What are the errors?")

@@ -98,13 +98,13 @@ class Presenter(ABC, Generic[W]):
             formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
         if asks:
             return formula and maths(f"{formula} ?")
-        stated = maths(formula + self._constants(self.rule.test_formula))
+        stated = maths(formula) + self._constants(self.rule.test_formula)
         return formula and tr("a mistake when {formula}", formula=stated)
 
     def _constants(self, formula: str) -> str:
         """To follow a formula: the values of the rule's own parameters in it."""
         values = self.rule.constants_in(formula)
-        return "".join(f",  {letter} = {number(value)}" for letter, value in values.items())
+        return "".join(", " + maths(f"{name} = {number(value)}") for name, value in values.items())
 
     def tested(self, is_margin: bool) -> str:
         """The score, or y × score, as plain text."""
@@ -123,11 +123,11 @@ class Presenter(ABC, Generic[W]):
             formula = alpha_correction(self.notation, gain)
         elif self.notation.has_separate_bias:
             formula += f",  {symbols.b} ← {symbols.b} + {gain}"
-        html = maths(formula + self._constants(rule.gain_formula))
+        html = maths(formula) + self._constants(rule.gain_formula)
         if self.settings.fixed_bias is not None:
             html = tr("{formula}, and {b} stays", formula=html, b=maths(symbols.b))
         rate = rule.rate_formula
-        return html + (rate and f"<br>{maths(rate + self._constants(rate))}")
+        return html + (rate and f"<br>{maths(rate)}{self._constants(rate)}")
 
     def step_formula(self) -> str:
         """What one point adds to w, as plain text."""

@@ -95,7 +95,9 @@ class SlidePictures(NamedTuple):
         if self.card and (self.image or self.plots or self.panel):
             return self._replace(card=()), last._replace(card=self.card)
         if self.panel and (self.image or self.plots):
-            return self._replace(panel=self.panel[:-1]), last._replace(panel=self.panel[-1:])
+            are_cards = [isinstance(row.exhibits[0], Card) for row in self.panel[-2:]]
+            cut = -2 if are_cards == [True, False] else -1  # A chart keeps the words that introduce it.
+            return self._replace(panel=self.panel[:cut]), last._replace(panel=self.panel[cut:])
         return None
 
     def side_by_side(self) -> tuple["SlidePictures", "SlidePictures"] | None:
