@@ -243,9 +243,11 @@ def test_text_past_the_limit_is_not_set(qapp):
     assert sum(atom.outline is not None for _, _, atom in page.atoms) == MOST_LETTERS // len("$x$ ")
 
 
-def test_links_show_their_words():
+def test_only_a_link_to_the_web_stays_a_link():
     html = web_html('See [the *book*](https://example.org){target="_blank"}.\n\n$$x$$ {#eq-one}')
-    assert html.startswith("<p>See the <em>book</em>.</p>") and "eq-one" not in html
+    link = '<a href="https://example.org" target="_blank" rel="noreferrer">the <em>book</em></a>'
+    assert html.startswith(f"<p>See {link}.</p>") and "eq-one" not in html
+    assert web_html("[Notes](../private/notes.md)").strip() == "<p>Notes</p>"
 
 
 def test_web_text_stays_text():

@@ -10,9 +10,10 @@ from perceptron_app import theme
 from perceptron_app.export import sheets
 from perceptron_app.features.lessons.playing.overview import Overview
 from perceptron_app.features.lessons.playing.slide_view import SlideView
-from perceptron_app.features.lessons.scenes.presses import Cell
-from perceptron_app.features.lessons.slides.blocks import CHOICE
+from perceptron_app.features.lessons.scenes.presses import Cell, ScenePlace
+from perceptron_app.features.lessons.slides.blocks import CHOICE, Kind
 from perceptron_app.features.lessons.slides.guessed_line import PLANE, mistakes_of
+from perceptron_app.features.lessons.slides.layout import slide_words
 from perceptron_app.features.lessons.slides.slide import drawn_slide
 from perceptron_app.plot.plotter import collecting
 
@@ -249,5 +250,28 @@ def test_past_the_last_slide_the_screen_is_black_and_two_escapes_end_the_lesson(
     assert is_black()
     lab.keys("PgUp")
     assert (is_black(), lab.bench.mode.lesson.index) == (False, 2)
+    lab.keys("PgDown", "1", "Return")
+    assert (is_black(), lab.bench.mode.lesson.index) == (False, 0)
     lab.keys("Esc", "Esc")
     assert lab.bench.mode.lesson is None
+
+
+def test_a_beat_that_only_steps_takes_its_first_step_at_once(lab):
+    lab.lesson.start(script_in(f"## Run\n{fence('preset: example-2-1')}\n. . .\n\n{fence('steps: 2')}"))
+    lab.settle()
+    reached = []
+    for key in ("PgDown", "PgDown", "PgUp", "PgUp"):
+        lab.keys(key)
+        reached.append((lab.lesson.place.beat, lab.bench.frame.updates))
+    assert reached == [(1, 1), (1, 2), (1, 1), (0, 0)]
+
+
+def test_an_explanation_on_its_own_page_stands_under_the_right_choice(qapp):
+    choices = "".join(f"- [{mark}] A choice that is long enough to need two lines\n" for mark in "  x ")
+    question = f"::: {{.question}}\nWhich of these four is right?\n\n{choices}\n{'It is so. ' * 12}\n:::"
+    (scene,) = script_in(f"## Vote\n{fence('preset: xor')}\n{question}").scenes
+    *_, last = slide_words(scene, ScenePlace(scene.state, shows_answer=True), None).pages()
+    assert [(block.kind, block.is_ticked) for block in last[1:]] == [
+        (Kind.CHOICE, True),
+        (Kind.ANSWER, False),
+    ]

@@ -264,7 +264,7 @@ class ClassesPresenter(Presenter[Units]):
         formula = f"{w} ← {w} + {gain}{symbols.x_in_correction}"
         if self.notation.has_separate_bias:
             formula += f",  {b} ← {b} + {gain}"
-        return subscripted(maths(formula)) + self._rate_rule()
+        return subscripted(maths(formula)) + self._constants(self.rule.gain_formula) + self._rate_rule()
 
     def added_and_taken(self, loser: str) -> str:
         """The correction where the true class gains the point, and the class with this letter loses it."""

@@ -126,8 +126,11 @@ class Presenter(ABC, Generic[W]):
         html = maths(formula) + self._constants(rule.gain_formula)
         if self.settings.fixed_bias is not None:
             html = tr("{formula}, and {b} stays", formula=html, b=maths(symbols.b))
-        rate = rule.rate_formula
-        return html + (rate and f"<br>{maths(rate)}{self._constants(rate)}")
+        return html + self._rate_rule()
+
+    def _rate_rule(self) -> str:
+        formula = self.rule.rate_formula
+        return formula and f"<br>{maths(formula)}{self._constants(formula)}"
 
     def step_formula(self) -> str:
         """What one point adds to w, as plain text."""

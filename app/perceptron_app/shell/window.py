@@ -90,7 +90,7 @@ class Window(QMainWindow):
 
     def _follow(self) -> None:
         bench = self.bench
-        if not bench.mode.is_presenting:
+        if not bench.mode.is_presenting or (bench.mode.scene and Lesson.of(bench).is_taking_keys):
             self._blank.hide()
         self.presentation.follow()
         wanted = (

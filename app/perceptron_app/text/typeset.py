@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from html import escape
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from perceptron_app.i18n import tr
@@ -67,12 +68,23 @@ def _parser() -> "MarkdownIt":
     parser.inline.ruler.before("emphasis", "chinese_bold", _chinese_bold)
     parser.inline.ruler.before("link", "around_links", _around_links)
     for rule in ("link_open", "link_close"):
-        parser.add_render_rule(rule, lambda *_: "")
+        parser.add_render_rule(rule, _web_link)
     return parser
 
 
+def _web_link(renderer: Any, tokens: "list[Token]", at: int, options: Any, env: Any) -> str:
+    """Only a link to the web stays one, and the site is not told where the reader came from."""
+    opening = next(token for token in tokens[at::-1] if token.type == "link_open")
+    address = str(opening.attrs["href"])
+    if not re.match("https?://", address):
+        return ""
+    return (
+        f'<a href="{escape(address)}" target="_blank" rel="noreferrer">' if opening is tokens[at] else "</a>"
+    )
+
+
 def _around_links(state: Any, silent: bool) -> bool:
-    """A link shows only its words, without Quarto's attributes. A picture among words shows as typed."""
+    """A link loses Quarto's attributes. A picture among words shows as typed."""
     follows_link = not state.pending and state.tokens and state.tokens[-1].type == "link_close"
     found = re.compile(r"\{(?:[.#]|[\w-]+=)[^{}]*\}" if follows_link else r"!\[").match(
         state.src, state.pos, state.posMax

@@ -103,6 +103,10 @@ class Lesson(FeatureState):
         lesson = self._bench.mode.lesson
         return lesson is not None and lesson.index + 1 == len(lesson.scenes) and self.following is None
 
+    @property
+    def is_taking_keys(self) -> bool:
+        return self.task is not None or bool(self.typed)
+
     def start(self, script: Script, index: int = 0) -> None:
         self._endings, self._hands, self._lines = {}, {}, {}
         self._show(script, index)

@@ -40,7 +40,7 @@ class SlideKeys(QObject):
         if playing is None or event.modifiers() & ~_PLAIN:
             return None
         task = lesson.task
-        if key == Qt.Key.Key_Escape and (task or lesson.typed):
+        if key == Qt.Key.Key_Escape and lesson.is_taking_keys:
             return partial(lesson.take_up, None)
         if isinstance(task, Cell):
             return counting_key(bench, task, key)

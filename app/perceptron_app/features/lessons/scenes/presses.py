@@ -52,6 +52,8 @@ class ScenePlace(NamedTuple):
     page: int = 0
     """Of words that do not fit one slide. Only slides turn it."""
     prediction: Prediction = Prediction()
+    began_with_a_step: bool = False
+    """Whether the beat brought nothing else, so that its own press took the first step."""
 
 
 def shows_steps(scene: Scene, place: ScenePlace) -> bool:
@@ -84,7 +86,13 @@ def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | N
         return place._replace(shows_answer=True)
     if following is None:
         return None
-    return ScenePlace(_state_of(following, document), beat=place.beat + 1, before_beat=place)
+    begun = ScenePlace(_state_of(following, document), beat=place.beat + 1, before_beat=place)
+    is_new = following.text or following.question or following.asks_for_a_line
+    if not is_new and following.shown == beat.shown and begun.document == document:
+        first = pressed(scene, begun, results)
+        if first and first.beat == begun.beat and first.steps_taken:
+            return first._replace(began_with_a_step=True)
+    return begun
 
 
 def _state_of(beat: Beat, reached: Document) -> Document:
@@ -103,7 +111,7 @@ def pressed_back(place: ScenePlace, results: Results) -> ScenePlace | None:
     """The place after one press of Back. None at the start of the scene."""
     if place.shows_answer:
         return place._replace(shows_answer=False)
-    if place.steps_taken:
+    if place.steps_taken > place.began_with_a_step:
         return place._replace(
             document=stepped(place.document, results, -1), steps_taken=place.steps_taken - 1
         )

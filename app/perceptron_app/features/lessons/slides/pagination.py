@@ -62,8 +62,15 @@ def _pages(flow: Flow) -> Iterator[Page]:
     pages = list(_spread(flow.question, flow.room))
     if flow.is_answered:
         revealing = [page for page in pages if any(b.is_ticked or b.kind is Kind.ANSWER for b in page)]
-        pages = revealing or pages[-1:]
+        pages = [_with_right_choices(page, flow) for page in revealing] or pages[-1:]
     yield from pages
+
+
+def _with_right_choices(page: Page, flow: Flow) -> Page:
+    """An explanation on a page of its own follows what it explains, if that fits."""
+    right = tuple(block._replace(has_tally=False) for block in flow.question if block.is_ticked)
+    together = _of_kind(page, Kind.QUESTION) + right + _of_kind(page, Kind.ANSWER)
+    return together if not _of_kind(page, Kind.CHOICE) and fit(together, flow.room) else page
 
 
 def _spread(blocks: Sequence[Block], room: Room) -> Iterator[Page]:
