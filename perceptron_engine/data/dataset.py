@@ -61,6 +61,8 @@ class Provenance(Record, frozen=True):
     """One for each feature, if the points are standardised."""
 
     def fits(self, features: int) -> bool:
+        if not (self.columns or self.scalings):
+            return True
         places = (*self.columns, self.label) if self.columns else ()
         return (
             {len(self.columns), len(self.scalings)} <= {0, features}

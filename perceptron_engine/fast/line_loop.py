@@ -110,7 +110,9 @@ def visit_line(
         return position, b, drift, made
 
     error, status = error_of(np.abs(weights).sum(), drift), PAUSED
-    is_long_plane = features == 2 and length > _LONGEST_FORESEEN and not absolute and not restarts
+    is_long_plane = (
+        features == 2 and length * len(scans) > _LONGEST_FORESEEN and not absolute and not restarts
+    )
 
     while epoch < end_epoch and status == PAUSED:
         scan = scans[epoch - first_epoch if len(scans) > 1 else 0]

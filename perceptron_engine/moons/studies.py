@@ -1,6 +1,5 @@
 """Repeats the double-moon experiment over seeds and over distances."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,7 +16,7 @@ from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.recorder import train
 from perceptron_engine.repeats.outcomes import Outcome, Runner, outcome_of, outcomes
 from perceptron_engine.repeats.plan import Plan, seed_after
-from perceptron_engine.runs.readings import pocket
+from perceptron_engine.runs.readings import best_of
 from perceptron_engine.runs.run import AnyRun
 
 from .course import curve_epochs, squared_errors
@@ -169,15 +168,18 @@ def over_seeds(
 
 def _least_squares_error(training: Samples, test: Dataset) -> float:
     """The test error of the least-squares line through the training labels, on floats, for comparison."""
-    columns = np.empty((3, len(training)))
-    columns[:2], columns[2] = training.x.T, 1
-    products = np.inner(columns, columns)
+    columns = np.empty((4, len(training)))
+    columns[:2], columns[2], columns[3] = training.x.T, 1, training.y
+    (uu, uv, u, uy), (_, vv, v, vy), (_, _, n, y) = np.inner(columns[:3], columns).tolist()
+    across, up, both = uu - u * u / n, vv - v * v / n, uv - u * v / n
     # The normal equations are quicker, and as good unless the points are nearly on one line.
-    if np.linalg.det(products) > _LEAST_SPREAD * math.prod(products.diagonal().tolist()):
-        line = np.linalg.solve(products, columns @ training.y)
+    if (determinant := across * up - both**2) > _LEAST_SPREAD * uu * vv:
+        p, q = uy - u * y / n, vy - v * y / n
+        w = [(up * p - both * q) / determinant, (across * q - both * p) / determinant]
+        b = (y - w[0] * u - w[1] * v) / n
     else:
-        line = np.linalg.lstsq(columns.T, training.y)[0]
-    return int(np.count_nonzero((test.points @ line[:2] > -line[2]) != (test.labels > 0))) / len(test)
+        *w, b = np.linalg.lstsq(columns[:3].T, training.y)[0]
+    return int(np.count_nonzero((test.points.dot(w) > -b) != (test.labels > 0))) / len(test)
 
 
 class SweepPoint(NamedTuple):
@@ -211,7 +213,7 @@ def over_distances(
             best = np.nan
             if with_pocket:  # It needs the whole record of the run.
                 run = train(points.dataset, settings.but(seed=seed), part)
-                outcome, kept = outcome_of(run, points), pocket(run, part).records[-1]
+                outcome, kept = outcome_of(run, points), best_of(run, part)
                 best = len(run.model(kept.update).mistakes(Samples(points.test))) / len(points.test)
             else:
                 outcome = runner.outcome(points, seed, part)

@@ -1,11 +1,10 @@
 """The runs of exact rules, read from their history: with one line, a unit for each class, or a kernel."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
-from itertools import chain
 from typing import Generic, Self
 
 import numpy as np
@@ -56,7 +55,7 @@ def _count_in_the_plane(path: Floats, signed: Floats, limit: float) -> NDArray[n
 _PLANE_COUNTER = CompiledLoop(_count_in_the_plane, "(f8[:, ::1], f8[:, ::1], f8)", fastmath={"contract"})
 
 
-def sure_mistakes(history: UnitHistory) -> Iterator[list[int]]:
+def sure_mistakes(history: UnitHistory) -> Iterator[Indices]:
     """The counts, a block of corrections at a time."""
     ledger = history.ledger
     samples, settings, corrections = ledger.samples, ledger.settings, ledger.corrections
@@ -76,7 +75,7 @@ def sure_mistakes(history: UnitHistory) -> Iterator[list[int]]:
         weights, drift = path[-1], drift + more_drift
         rounding = (samples.features + 8) * (samples.features + 1) * EPSILON * np.abs(path).max()
         error = largest * (drift + rounding) + UNDERFLOW * max(largest, 1)
-        yield count(path[1:], signed, float(settings.threshold) * (1 - 2 * EPSILON) - error).tolist()
+        yield count(path[1:], signed, float(settings.threshold) * (1 - 2 * EPSILON) - error)
 
 
 class ExactRun(Run[W], Generic[S, W]):
@@ -170,8 +169,8 @@ class LineRun(ExactRun[Units, Weights], VotesInBulk):
     def _own_loss(self, model: Model) -> float:
         return float(self.rule.losses(self.samples.margins(model.weights)).sum())
 
-    def mistake_floors(self) -> Iterator[int] | None:
-        return chain.from_iterable(sure_mistakes(self.history)) if self.rule.visits_one_point else None
+    def mistake_floors(self) -> Iterable[Indices]:
+        return sure_mistakes(self.history) if self.rule.visits_one_point else ()
 
     def ballots(self, samples: Samples, first: int, end: int) -> Ballots:
         if not self.rule.visits_one_point:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
-from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.fast.many_runs import Ended, ManyRuns, line_loop_for, whole_descent
 from perceptron_engine.record.recorder import train
@@ -14,7 +13,6 @@ from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import AnyRun, Learner, Stop
 
 from .plan import START_STEPS, Drawn, Plan, Vary, random_start, with_random_start
-from .square import disagreement
 
 _RUNS_WORTH_COMPILING = 300
 _DESCENTS_WORTH_COMPILING = 30
@@ -31,7 +29,9 @@ class Outcome(NamedTuple):
     line: Floats | None
     """The final w and b, if the learner has a line."""
     error: float | None
-    """The share of the test points, or else of the labelled square, that the final weights get wrong."""
+    """The share of the test points, if there are any, that the final weights get wrong."""
+    target: Floats | None
+    """The line that labelled the points, if one did."""
     is_clean: bool
     """Whether it ends with no training point wrong, as a run may that never converges."""
 
@@ -44,22 +44,14 @@ class Outcome(NamedTuple):
         return len(self.epoch_updates) - 1
 
 
-def _share_of_square(line: Floats | None, points: Drawn, settings: Learner) -> float | None:
-    if line is None or points.target is None or settings.lift is not Lift.NONE:
-        return None
-    return disagreement(line.tolist(), points.target.tolist())
-
-
 def outcome_of(run: AnyRun, points: Drawn) -> Outcome:
     model = run.model(run.updates)
     line = model.rounded_weights() if run.settings.has_line else None
-    if points.test:
-        error: float | None = len(errors_of(model, samples_for(run, points.test))) / len(points.test)
-    else:
-        error = _share_of_square(line, points, run.settings)
+    test = points.test
+    error = len(errors_of(model, samples_for(run, test))) / len(test) if test else None
     is_clean = run.stop is Stop.CONVERGED or not len(model.mistakes(run.samples))
     counts = run.visits, run.last_update_visit, run.epoch_updates
-    return Outcome(run.samples, run.stop, *counts, line, error, is_clean)
+    return Outcome(run.samples, run.stop, *counts, line, error, points.target, is_clean)
 
 
 class Runner:
@@ -113,14 +105,13 @@ class Runner:
 
     def _judged(self, ended: Ended, points: Drawn, is_clean: bool) -> Outcome | None:
         samples, test = self._samples(points)
-        if test is None:
-            error = _share_of_square(ended.weights, points, self._settings)
-        elif (wrong := ended.errors_on(test)) is not None:
+        error = None
+        if test is not None:
+            if (wrong := ended.errors_on(test)) is None:
+                return None
             error = wrong / len(test)
-        else:
-            return None
         counts = ended.visits, ended.last_update_visit, ended.epoch_updates
-        return Outcome(samples, ended.stop, *counts, ended.weights, error, is_clean)
+        return Outcome(samples, ended.stop, *counts, ended.weights, error, points.target, is_clean)
 
 
 def outcomes(plan: Plan, runs: int, progress: Progress = unwatched) -> Iterator[Outcome]:

@@ -13,10 +13,12 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Floats, Indices, Mask
+from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.run import Stop
 
 from .outcomes import outcomes
 from .plan import Plan
+from .square import disagreement
 
 USUAL_RUNS = 1000
 MAX_RUNS = 100_000
@@ -50,6 +52,7 @@ class _Figures(NamedTuple):
     epochs: int
     line: Floats | None
     error: float | None
+    target: Floats | None
     is_clean: bool
 
 
@@ -74,6 +77,11 @@ class Trials:
 
     @classmethod
     def of(cls, plan: Plan, runs: int, made: Sequence[_Figures]) -> "Trials":
+        lines = None if made[0].line is None else np.array([each.line for each in made])
+        errors = None if made[0].error is None else np.array([each.error for each in made])
+        is_plain = plan.settings.lift is Lift.NONE
+        if errors is None and lines is not None and made[0].target is not None and is_plain:
+            errors = disagreement(lines, np.array([each.target for each in made]))
         return cls(
             plan,
             runs,
@@ -82,8 +90,8 @@ class Trials:
             np.array([each.epochs for each in made]),
             np.array([each.stop is Stop.CONVERGED for each in made]),
             tuple(each.stop for each in made),
-            None if made[0].line is None else np.array([each.line for each in made]),
-            None if made[0].error is None else np.array([each.error for each in made]),
+            lines,
+            errors,
             sum(each.is_clean for each in made),
         )
 
@@ -131,11 +139,8 @@ def in_batches(plan: Plan, runs: int, progress: Progress = unwatched) -> Iterato
     made: list[_Figures] = []
     due, shown = time.monotonic() + _BATCH_SECONDS, 0
     for outcome in outcomes(plan, runs, progress):
-        made.append(
-            _Figures(
-                outcome.stop, outcome.updates, outcome.epochs, outcome.line, outcome.error, outcome.is_clean
-            )
-        )
+        counts = outcome.stop, outcome.updates, outcome.epochs
+        made.append(_Figures(*counts, outcome.line, outcome.error, outcome.target, outcome.is_clean))
         # Each batch is a twentieth larger, so that building the arrays stays a small part of the work.
         if len(made) == runs or (20 * len(made) > 21 * shown and time.monotonic() > due):
             yield Trials.of(plan, runs, made)

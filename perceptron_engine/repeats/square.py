@@ -1,13 +1,11 @@
 """The experiment of Caltech's Learning from Data: points in [−1, 1]², labelled by a random line."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.record import Record
-from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.runs.run import Learner
 
 from .plan import Drawn, Plan, Vary, in_random_order
@@ -18,9 +16,6 @@ _MOST_VISITS = 10_000_000
 _SQUARE_STREAM = 13
 _PLACES = 4
 _STEPS = 10**_PLACES
-
-Polygon = list[tuple[float, float]]
-_SQUARE: Polygon = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
 
 
 class Square(Record, frozen=True):
@@ -63,36 +58,27 @@ def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Pla
     return Plan(dataset, in_random_order(settings), vary or Vary.POINTS, drawing=square)
 
 
-def _clipped(polygon: Polygon, u: float, v: float, b: float) -> Polygon:
-    """The part where ux + vy + b > 0."""
-    kept: Polygon = []
-    if not polygon:
-        return kept
-    x, y = polygon[0]
-    here = u * x + v * y + b
-    for next_x, next_y in (*polygon[1:], polygon[0]):
-        there = u * next_x + v * next_y + b
-        if here > 0:
-            kept.append((x, y))
-        if (here > 0) != (there > 0):
-            share = here / (here - there)
-            kept.append((x + share * (next_x - x), y + share * (next_y - y)))
-        x, y, here = next_x, next_y, there
-    return kept
+def disagreement(lines: Floats, targets: Floats) -> Floats:
+    """For each pair of rows (w, then b), the share of the square that the two lines label differently.
+
+    Between the places where a line meets an edge or the other line, the height of that part is linear.
+    """
+    (u, v, b), (other_u, other_v, other_b) = lines.T, targets.T
+    with np.errstate(all="ignore"):
+        places = [-(b + side * v) / u for side in (1, -1)]
+        places += [-(other_b + side * other_v) / other_u for side in (1, -1)]
+        places.append((v * other_b - other_v * b) / (u * other_v - other_u * v))
+    ends = np.sort(np.nan_to_num([*places, -np.ones(len(u)), np.ones(len(u))]).clip(-1, 1), axis=0)
+    middles = (ends[1:] + ends[:-1]) / 2
+    (low, high), (other_low, other_high) = _positive_span(lines, middles), _positive_span(targets, middles)
+    both = np.maximum(0, np.minimum(high, other_high) - np.maximum(low, other_low))
+    heights = (high - low) + (other_high - other_low) - 2 * both
+    return np.asarray(np.maximum(0, (heights * np.diff(ends, axis=0)).sum(axis=0)) / 4)
 
 
-def _area(polygon: Polygon) -> float:
-    if not polygon:
-        return 0.0
-    (x, y), total = polygon[0], 0.0
-    for next_x, next_y in (*polygon[1:], polygon[0]):
-        total += x * next_y - next_x * y
-        x, y = next_x, next_y
-    return abs(total) / 2
-
-
-def disagreement(line: Sequence[float], target: Sequence[float]) -> float:
-    """The share of the square that two lines label differently. Each is w, then b."""
-    positive = _clipped(_SQUARE, *target)
-    both = _area(_clipped(positive, *line))
-    return max(0.0, _area(positive) + _area(_clipped(_SQUARE, *line)) - 2 * both) / 4
+def _positive_span(lines: Floats, x: Floats) -> tuple[Floats, Floats]:
+    """The lowest and highest y in the square at which ux + vy + b > 0. They are equal if there is none."""
+    u, v, b = lines.T
+    with np.errstate(all="ignore"):
+        edge = np.where(v == 0, np.where(u * x + b > 0, -1, 1), -(u * x + b) / v).clip(-1, 1)
+    return np.where(v < 0, -1, edge), np.where(v < 0, edge, 1)

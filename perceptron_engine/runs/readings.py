@@ -1,11 +1,9 @@
 """The ways to read a classifier from a run: its last weights, the pocket, the average and the vote."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
-from itertools import repeat
 from typing import Generic, NamedTuple
 
 import numpy as np
@@ -51,31 +49,51 @@ class Pocket(Generic[W]):
 AnyPocket = Pocket[object]
 
 
-def _candidates(run: AnyRun, affordable: int) -> Iterable[tuple[int, int]]:
-    """The updates to check, each with a number of mistakes that it has at least."""
-    if run.updates > affordable:
-        epochs = evenly(1, run.epochs, min(affordable, _MOST_EPOCHS))
-        return zip(run.epoch_updates[epochs].tolist(), repeat(0))
-    return enumerate(run.mistake_floors() or repeat(0, run.updates), 1)
+def _affordable_updates(run: AnyRun) -> int:
+    samples = run.samples
+    return max(20, min(_MOST_UPDATES, _WORK // (len(samples) * (samples.features + 4))))
+
+
+def _candidates(run: AnyRun, progress: Progress) -> tuple[Indices, Indices]:
+    """The updates to check, from the start, and for each a number of mistakes that it has at least."""
+    if run.updates > (affordable := _affordable_updates(run)):
+        updates = run.epoch_updates[np.append(0, evenly(1, run.epochs, min(affordable, _MOST_EPOCHS)))]
+        return updates, np.zeros_like(updates)
+    floors, done = np.zeros(run.updates + 1, np.int64), 1
+    for block in run.mistake_floors():
+        progress(0)
+        floors[done : done + len(block)] = block
+        done += len(block)
+    return np.arange(run.updates + 1), floors
+
+
+def _judged(run: Run[W], update: int) -> Best[W]:
+    model = run.model(update)
+    return Best(update, len(model.mistakes(run.samples)), model.weights)
 
 
 def pocket(run: Run[W], progress: Progress = unwatched) -> Pocket[W]:
-    samples, reader = run.samples, run.reader()
-    affordable = max(20, min(_MOST_UPDATES, _WORK // (len(samples) * (samples.features + 4))))
-
-    def judged(update: int) -> Best[W]:
-        model = reader.model(update)
-        return Best(update, len(model.mistakes(samples)), model.weights)
-
-    records = [judged(0)]
-    fewest = records[0].errors
-    for update, at_least in _candidates(run, affordable):
-        if at_least < fewest or not update % 256:
+    reader, (updates, floors) = run.reader(), _candidates(run, progress)
+    records = [_judged(reader, 0)]
+    for update, at_least in zip(updates[1:].tolist(), floors[1:].tolist(), strict=True):
+        if at_least < records[-1].errors:
             progress(update / max(1, run.updates))
-            if at_least < fewest and (best := judged(update)).errors < fewest:
+            if (best := _judged(reader, update)).errors < records[-1].errors:
                 records.append(best)
-                fewest = best.errors
-    return Pocket(run, records, checks_every_update=run.updates <= affordable)
+    return Pocket(run, records, checks_every_update=run.updates <= _affordable_updates(run))
+
+
+def best_of(run: Run[W], progress: Progress = unwatched) -> Best[W]:
+    """The pocket's last record alone. The most promising updates are judged first, and few others need be."""
+    reader, (updates, floors) = run.reader(), _candidates(run, progress)
+    best = _judged(reader, 0)
+    for place in np.argsort(floors, kind="stable"):
+        update = int(updates[place])
+        if (floors[place], update) > (best.errors, best.update):
+            break
+        progress(0)
+        best = min(best, _judged(reader, update), key=lambda each: (each.errors, each.update))
+    return best
 
 
 class Kind(StrEnum):

@@ -1,7 +1,7 @@
 """A `Learner` holds the settings that name a rule. Its `Run` gives a `Step` and a `Model` at any place."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
@@ -231,9 +231,9 @@ class Run(Timeline, ABC, Generic[W]):
         """If the rate made the loss diverge or swing upward: a smaller one that will not."""
         return None
 
-    def mistake_floors(self) -> Iterator[int] | None:
-        """For each update, a number of mistakes that it has at least, if the run can tell quickly."""
-        return None
+    def mistake_floors(self) -> Iterable[Indices]:
+        """In blocks: a number of mistakes that each update has at least, if the run can tell quickly."""
+        return ()
 
     def reader(self) -> Self:
         """The same run for another thread."""

@@ -29,6 +29,7 @@ from perceptron_engine.rules.adaline import LeastMeanSquare
 from perceptron_engine.rules.primal import Primal
 from perceptron_engine.rules.registry import register
 from perceptron_engine.runs.curves import curves
+from perceptron_engine.runs.readings import best_of, pocket
 from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.weight_log import WeightLog
@@ -179,6 +180,13 @@ def test_the_exported_program_ends_on_the_same_weights(settings):
         if w := list(run.parameters(run.updates)[0].vector("w")):
             found = variables["w"][0] if run.settings.takes_several_classes else variables["w"]
             assert found == (w if run.is_exact else pytest.approx(w, abs=1e-9)), seed
+
+
+@every_rule
+def test_the_best_weights_alone_are_the_pockets_last(settings):
+    for seed in range(6):
+        run = train(*problem(settings, seed))
+        assert best_of(run)[:2] == pocket(run).records[-1][:2], seed
 
 
 @every_rule

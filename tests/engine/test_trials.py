@@ -200,7 +200,17 @@ def test_batches_grow_and_a_job_can_be_cancelled(monkeypatch):
     ],
 )
 def test_the_share_of_the_square_labelled_wrongly(line, share):
-    assert disagreement(line, (1, 0, 0)) == pytest.approx(share)
+    assert disagreement(np.array([line], float), np.array([[1.0, 0, 0]])) == pytest.approx([share])
+
+
+def test_disagreement_is_the_share_of_a_fine_grid_that_two_lines_label_differently():
+    lines, targets = np.random.default_rng(1).integers(-3, 4, (2, 200, 3)).astype(float)
+    across, up = np.meshgrid(np.linspace(-1, 1, 301)[:-1] + 0.0031, np.linspace(-1, 1, 301)[:-1] + 0.0037)
+    grid = np.array([across.ravel(), up.ravel(), np.ones(across.size)])
+    counted = [
+        ((line @ grid > 0) != (target @ grid > 0)).mean() for line, target in zip(lines, targets, strict=True)
+    ]
+    assert disagreement(lines, targets) == pytest.approx(counted, abs=0.005)
 
 
 def test_the_target_line_labels_both_classes():

@@ -100,7 +100,8 @@ def _run_on_show(results: Results, target: Target | None) -> list[str]:
         and frame.samples.features == 2
         and not results.document.board.test
     ):
-        share = written_error(disagreement(frame.model.rounded_weights().tolist(), target.weights))
+        pair = np.array([frame.model.rounded_weights()]), np.array([target.weights])
+        share = written_error(disagreement(*pair).item())
         lines.append(tr("Its test error: {share} of the square", share=share))
     return lines
 
