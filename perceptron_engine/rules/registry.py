@@ -30,6 +30,8 @@ def register(*kinds: type[Learner]) -> None:
     """The rule's sheet, the command line, the library and the saved file then offer these learners."""
     for kind in kinds:
         tag = str(kind.__struct_config__.tag)
+        if "margin" in declared(kind):
+            raise TypeError(f"{kind.__name__} needs another name for margin: that option sets `threshold`.")
         if LEARNERS.setdefault(tag, kind) is not kind:
             raise TypeError(f"{kind.__name__} needs a tag of its own: {tag} is taken.")
 

@@ -52,6 +52,7 @@ class Series:
     """Markup for the legend. Empty to stay out of it."""
     x: ArrayLike
     y: ArrayLike
+    """NaN leaves a gap."""
     role: str
     dashes: Qt.PenStyle = SOLID
     kind: Kind = Kind.LINE
@@ -299,5 +300,5 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
         if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
             painter.setPen(self._style.pen(series.role, series.width))
             painter.setBrush(painter.pen().color())
-            for place in zip(x.tolist(), y.tolist(), strict=True):
+            for place in np.column_stack([x, y])[np.isfinite(y)].tolist():
                 painter.drawEllipse(QPointF(*place), 2.2 * self._style.scale, 2.2 * self._style.scale)

@@ -14,11 +14,14 @@ from perceptron_app.plot.viewport import Viewport, multiples, round_step, snappe
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.plane import Plane
 
 NUMBER_SIZE, SLIDE_NUMBER_SIZE = 13, 15
 _MARK_REACH, _AIR = 10, 4
 Tick = tuple[str, float]
 """A number, and its pixel along the axis."""
+Places = tuple[tuple[float, float], ...]
+_FEW_POINTS, _RING_REACH = 12, 23
 
 
 class _Numbers(NamedTuple):
@@ -53,22 +56,43 @@ def _ticks_up(view: Viewport, style: Style) -> list[Tick]:
     return [(readable(v, 14), view.pixel(0, v).y()) for v in multiples(step, bottom, top)]
 
 
+def few_places(plane: Plane) -> Places:
+    """Those of a few points, which a class reads off the axes. The numbers make way for them."""
+    return tuple(map(tuple, plane.points.tolist())) if len(plane.points) <= _FEW_POINTS else ()
+
+
+def _off_the_points(box: QRectF, centres: list[QPointF], reach: float, is_across: bool) -> QPointF:
+    """The shift that takes a number out from under a point on its axis: down, or to the left."""
+    for centre in centres:
+        ring = QRectF(centre, centre).adjusted(-reach, -reach, reach, reach)
+        if is_across and ring.intersects(box) and centre.y() < box.top():
+            return QPointF(0, ring.bottom() - box.top())
+        if not is_across and ring.intersects(box) and centre.x() > box.right():
+            return QPointF(ring.left() - box.right(), 0)
+    return QPointF()
+
+
 @lru_cache(maxsize=128)
-def _numbers(view: Viewport, style: Style, size: float) -> _Numbers:
+def _numbers(view: Viewport, style: Style, size: float, points: Places = ()) -> _Numbers:
     metrics, scale, up = QFontMetricsF(style.font(size)), style.scale, _ticks_up(view, style)
     origin, gap = view.pixel(0, 0), 7 * scale
     baseline = min(max(origin.y(), 0) + 19 * scale, view.height - gap)
     column = max((metrics.horizontalAdvance(text) for text, _ in up), default=0)
     edge = max(min(origin.x(), view.width) - gap, column + gap)
-    texts = []
+    texts, centres = [], [view.pixel(*place) for place in points]
+
+    def put(text: str, start: QPointF, is_across: bool) -> None:
+        box = metrics.tightBoundingRect(text).translated(start)
+        texts.append((text, start + _off_the_points(box, centres, _RING_REACH * scale, is_across)))
+
     for text, x in ticks_across(view, style):
         half = metrics.horizontalAdvance(text) / 2
         is_clear = x + half < edge - column or x - half > edge
         if (text != "0" or not 0 < origin.y() < view.height) and half < x < view.width - half and is_clear:
-            texts.append((text, QPointF(x - half, baseline)))
+            put(text, QPointF(x - half, baseline), is_across=True)
     for text, y in up:
         if 10 * scale < y < view.height - 10 * scale and abs(y + 5 * scale - baseline) > 12 * scale:
-            texts.append((text, QPointF(edge - metrics.horizontalAdvance(text), y + 5 * scale)))
+            put(text, QPointF(edge - metrics.horizontalAdvance(text), y + 5 * scale), is_across=False)
     boxes = [metrics.tightBoundingRect(text).translated(start) for text, start in texts]
     return _Numbers(texts, boxes, baseline, edge, column)
 
@@ -80,6 +104,7 @@ def grid(
     is_on_top: bool = False,
     size: float = SLIDE_NUMBER_SIZE,
     clear_of: float | None = None,
+    points: Places = (),
 ) -> None:
     """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing.
 
@@ -94,7 +119,7 @@ def grid(
             plotter.use(style.pen(tinted(colours.quiet, 0.42 if text == "0" else 0.08), 1)).drawLine(segment)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    numbers, covered = _numbers(view, style, size), list(plotter.obstacles.covered)
+    numbers, covered = _numbers(view, style, size, points), list(plotter.obstacles.covered)
     if clear_of is not None:
         reach = _MARK_REACH * plotter.scale
         covered.append(QRectF(view.pixel(clear_of, 0).x() - reach, 0, 2 * reach, view.height))
@@ -113,11 +138,12 @@ def grid(
         name_axes(plotter, names, list(plotter.obstacles.covered), size)
 
 
-def note_axes(plotter: Plotter, size: float = SLIDE_NUMBER_SIZE) -> None:
+def note_axes(plotter: Plotter, size: float = SLIDE_NUMBER_SIZE, points: Places = ()) -> None:
     """Later labels keep off the axes and their numbers."""
     view, origin = plotter.view, plotter.view.pixel(0, 0)
     air = QMarginsF(_AIR, _AIR, _AIR, _AIR) * plotter.scale
-    plotter.obstacles.add_boxes([box + air for box in _numbers(view, plotter.style, size).boxes], 2 * FAINT)
+    boxes = _numbers(view, plotter.style, size, points).boxes
+    plotter.obstacles.add_boxes([box + air for box in boxes], 2 * FAINT)
     plotter.obstacles.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
     plotter.obstacles.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
 

@@ -88,7 +88,7 @@ def label_along(plotter: Plotter, html: str, line: QLineF, colour: str, size: fl
         return False
     # A chain of upright squares stands for the turned box.
     side = height / (way.x() + abs(way.y()))
-    count, square = math.ceil(width / height) + 1, QSizeF(side, side)
+    count, square = math.ceil(width / side) + 1, QSizeF(side, side)
     # Every third first, so that what is in the way is met sooner.
     order = sorted(range(count), key=lambda link: link % 3)
     links = [way * (width * (link / (count - 1) - 0.5)) for link in order]

@@ -25,8 +25,9 @@ from perceptron_app.plot.layers.blend import blend_of
 from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import MOST_RINGED
-from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, name_axes, note_axes
+from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, few_places, name_axes, note_axes
 from perceptron_app.plot.layers.labels import MOST_NAMED, LabelPlace, along, around, label, label_along, names
+from perceptron_app.plot.layers.marks import ring_radius
 from perceptron_app.plot.layers.number_line import band, crossings
 from perceptron_app.plot.layers.points import marker_radius
 from perceptron_app.plot.obstacles import FAINT, MARKER, STROKE, sample_of
@@ -271,7 +272,7 @@ class Annotations:
 
     def paint_caption(self, plotter: Plotter) -> None:
         if not self.is_number_line:
-            note_axes(plotter, number_size(self.display))
+            note_axes(plotter, number_size(self.display), few_places(self.plane))
             keep_labels_off(plotter, self.overlays.readings)
         if self.lines:
             self.lines.note_lines(plotter)
@@ -313,6 +314,9 @@ class Annotations:
             self._name_points(plotter, straight)
         if (count := self.scatter.marker_count) <= MOST_RINGED:  # Only names may touch a ring or a halo.
             plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
+        if count <= MOST_NAMED:
+            ring = ring_radius(marker_radius(count)) * plotter.scale
+            plotter.obstacles.add_markers(self.plane.points, 0.8 * ring, STROKE)
         if self.update and arrows:
             label_arrows(plotter, arrows, self.update)
         if reference:

@@ -20,7 +20,7 @@ from perceptron_app.plot.figure import Figure, Paint, Role
 from perceptron_app.plot.layers import boundary, crowd, marks, number_line
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import NO_MISTAKES
-from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.layers.grid import few_places, grid
 from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
@@ -139,7 +139,8 @@ def train_figure(
     if is_number_line:
         figure.add(Role.AXES, number_line.axis)
     else:
-        figure.add(Role.AXES, grid, names=None, lines=Layer.GRID in layers, size=number_size(display))
+        size, has_lines = number_size(display), Layer.GRID in layers
+        figure.add(Role.AXES, grid, names=None, lines=has_lines, size=size, points=few_places(plane))
     _add_points(figure, wrong, fades=marked is not None and Layer.RINGS in layers and fades_a_crowd(marked))
     if lines and not are_lines_under:
         lines.add_lines(figure)
