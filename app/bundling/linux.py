@@ -79,12 +79,10 @@ def _for_anyone(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 def build() -> None:
-    require_programs({"libdeflate-gzip": "libdeflate-tools"})
     folder = make_folder()
     smoke_test(folder, _start)
     print("Compressing", flush=True)
-    archive = folder.with_name(f"{NAME}-linux-x86_64.tar")
-    with tarfile.open(archive, "w") as tar:
+    archive = folder.with_name(f"{NAME}-linux-x86_64.tar.xz")
+    with tarfile.open(archive, "w:xz") as tar:
         tar.add(folder, NAME, filter=_for_anyone)
-    run("libdeflate-gzip", "-10", archive)  # Some megabytes smaller than gzip makes it.
-    deliver(archive.with_suffix(".tar.gz"), MOST_MEGABYTES)
+    deliver(archive, MOST_MEGABYTES)

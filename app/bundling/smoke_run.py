@@ -45,6 +45,7 @@ def try_imports() -> None:
             if not module.name.endswith(("__main__", ".estimator")):
                 importlib.import_module(module.name)
     importlib.import_module("python_calamine")
+    assert importlib.import_module("pypdfium2").PdfDocument.new().new_page(8, 8).render().width == 8
     for kind in ("GIF", "WEBP"):
         importlib.import_module("PIL.Image").new("RGB", (8, 8)).save(io.BytesIO(), kind)
     assert "<svg" in importlib.import_module("ziamath").Latex(r"\eta y_i x_i").svg()

@@ -21,7 +21,7 @@ _UNUSED_IN_LIBRARIES = """
     numba/np/ufunc/omppool.* numba/np/ufunc/tbbpool.* numba/pycc pyqtgraph/examples pyqtgraph/opengl
     PIL/_avif.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.*
     numpy/_core/_simd.* pyqtgraph/icons/peegee shiboken6/include shiboken6/lib ziafont/fonts
-    _yaml yaml/_yaml.*
+    _yaml yaml/_yaml.* pypdfium2_cli
 """
 _QT_MODULES = "Core Gui Widgets Svg OpenGL OpenGLWidgets Test"
 _QT_PLUGINS = """

@@ -14,7 +14,7 @@ from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 PAUSED, UNDECIDED, CLEAN_EPOCH = 0, 1, 2
 _LANES, _MOST_PADDED = 16, 1_000_000
 _LONGEST_FORESEEN = 4096
-"""Points. In a shorter epoch, the processor learns which of them are mistakes."""
+"""Visits. If the order repeats sooner, the processor learns which of them are mistakes."""
 _NOISY_SHARE = 1 / 6
 """Of the visits. With more mistakes, a step of 0 costs less than the jumps that are guessed wrong."""
 
@@ -110,9 +110,8 @@ def visit_line(
         return position, b, drift, made
 
     error, status = error_of(np.abs(weights).sum(), drift), PAUSED
-    is_long_plane = (
-        features == 2 and length * len(scans) > _LONGEST_FORESEEN and not absolute and not restarts
-    )
+    is_unforeseen = length * len(scans) > _LONGEST_FORESEEN
+    is_long_plane = features == 2 and is_unforeseen and not absolute and not restarts
 
     while epoch < end_epoch and status == PAUSED:
         scan = scans[epoch - first_epoch if len(scans) > 1 else 0]

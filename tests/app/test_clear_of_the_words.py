@@ -27,6 +27,7 @@ def test_a_notice_and_the_bar_stay_under_a_slides_words(open_lab, language, size
     unit = unit_of(lab.find(SlideView).size())
     foot = layout_of(QSizeF(*size) / unit, has_picture=False).column.bottom() * unit
     lab.bench.told.emit("That was the last scene. 这是最后一个场景。")
+    lab.qtbot.waitUntil(lambda: not window._resized.isActive())  # It builds the stage for its new size.
     bar = StageBar(lab.bench, window, window.presentation.ink.erase)
     bar.wake()
     lab.settle()

@@ -4,22 +4,26 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from perceptron_app.export import sheets
 from perceptron_app.features.train.figures.annotations import Annotations
 from perceptron_app.features.train.tabs.confusion import ConfusionPanel
+from perceptron_app.plot.chart import Chart, Series
 from perceptron_app.plot.figure import Figure, FigureLayout, Role
 from perceptron_app.plot.figure_cache import FigureCache
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.layers import grid
 from perceptron_app.plot.plotter import Device
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state import tempo
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.presets import preset
 from perceptron_app.theme import Style
+from perceptron_app.views.exhibits import ChartExhibit
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Layer
@@ -286,3 +290,18 @@ def test_in_a_crowd_a_drag_leaves_the_labels_and_the_grid(lab, clock, laid):
 def test_labels_follow_a_pan_or_a_turn_at_every_move(lab, clock, laid, name):
     open_board(lab, BOARDS[name]())
     assert all(drag_fast(lab, clock, lab.find(FigureView), QPoint(30, 30), laid))
+
+
+def test_an_axis_number_makes_way_for_a_point_that_stands_on_it(qapp):
+    view, points = Viewport.showing((-1, -1, 2, 2), 300, 300), ((0, 0), (0, 1), (1, 0))
+    rings = [QRectF(view.pixel(*point), view.pixel(*point)).adjusted(-19, -19, 19, 19) for point in points]
+    for places, hidden in (((), 3), (points, 0)):
+        numbers = grid._numbers(view, Style(), grid.SLIDE_NUMBER_SIZE, places)
+        assert sum(box.intersects(ring) for box in numbers.boxes for ring in rings) == hidden
+        assert [text for text, _ in numbers.texts].count("1") == 2
+
+
+def test_a_value_that_is_undefined_leaves_a_gap_in_a_chart(qapp):
+    chart = Chart("", "update", [Series("", [0, 1, 2], [np.nan, 1, 2], "weights")])
+    drawn = sheets.svg(ChartExhibit(0, lambda: chart).paint, QSize(400, 300))
+    assert drawn.count(b"<circle") == 2 and b"nan" not in drawn

@@ -6,14 +6,15 @@ from zipfile import ZipFile
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from answer_tables import key_rows
 from driver import LEFT
 from marking_window import drop, opened, texts
+from perceptron_app.export import sheets
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.marking.grades import GradesDialog
 from perceptron_engine.formats.homework_files import table_files, write_folder
@@ -205,6 +206,23 @@ def test_only_a_safe_document_opens_outside_and_only_on_a_click(lab, course, mon
         assert [(each.name, each.read_bytes()) for each in copies] == [("handed-in.pdf", PDF)]
         lab.click("Close")
         assert not copies[0].exists()
+
+
+@pytest.mark.parametrize(("count", "words"), [(2, ""), (9, "These are the first 6 of 9 pages.")])
+def test_a_pdfs_pages_stand_beside_the_key(lab, course, count, words):
+    def page(colour):
+        return lambda painter, size, style: painter.fillRect(
+            0, 0, size.width(), size.height(), QColor(colour)
+        )
+
+    content = sheets.pdf([page("red"), *[page("blue")] * (count - 1)], QSize(600, 800))
+    course.add(f"{course.homework.students[5].id}.pdf", content)
+    eye = course.mark().eye
+    course.pick(5)
+    picture = eye.photo.picture
+    assert eye.key.isVisible() and eye.photo.isVisible() and eye.message.text() == words
+    assert [picture.pixelColor(600, y).name() for y in (800, 2400)] == ["#ff0000", "#0000ff"]
+    assert round(picture.height() / 1600) == min(count, 6)
 
 
 def test_scores_that_cannot_be_saved_are_held_until_they_can(lab, course):

@@ -11,7 +11,7 @@ from perceptron_app.controls.basic import icon_button, label, link, row
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import Pictures
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import explain, language, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job, Worker
 
@@ -62,11 +62,11 @@ class Notice(QFrame):
     def __init__(
         self, bench: Workbench, parent: QMainWindow, progress: Progress, earlier: "Notice | None"
     ) -> None:
-        """`earlier` is the notice from before a change of style. A failure that it shows carries over."""
+        """`earlier` is the notice from before a change of style. In another language only a failure stays."""
         super().__init__(parent)
         self.setObjectName("notice")
         self._bench, self._over, self._details = bench, parent, ""
-        self._progress = progress
+        self._progress, self._language = progress, language()
         self.words = label(wrap=True)
         self.copy = link(tr("Copy details"), lambda: QApplication.clipboard().setText(self._details))
         self._close = icon_button("x", tr("Close"), self.hide)
@@ -83,7 +83,7 @@ class Notice(QFrame):
         bench.told.connect(self.tell)
         bench.moved_on.connect(self.outdate)
         bench.failed.connect(self.report)
-        if earlier and earlier.is_showing and earlier._details:
+        if earlier and earlier.is_showing and (earlier._details or earlier._language == self._language):
             self.tell(earlier.words.text(), earlier._details)
 
     @property

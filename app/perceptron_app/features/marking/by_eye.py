@@ -1,11 +1,13 @@
 """A photo or a document beside its student's key."""
 
+from contextlib import closing
+from itertools import accumulate, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, QMimeDatabase, QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QImageReader, QMouseEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QDesktopServices, QImage, QImageReader, QMouseEvent, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QScrollArea, QWidget
 
 from perceptron_app import theme
@@ -28,6 +30,7 @@ _ENLARGED = 2.5
 _KEY_WIDTHS = (170, 300)
 _LONGEST_SIDE = 2000
 """In pixels."""
+_MOST_PAGES, _PAGE_WIDTH, _PAGE_GAP = 6, 1200, 12
 _PICTURES = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "bmp", "tiff", "heif", "heic")}
 _WITHOUT_MACROS = (".docx", ".odt")
 
@@ -39,6 +42,8 @@ class Handed(NamedTuple):
     picture: QImage | None
     suffix: str
     """For a copy that the system's viewer opens. Empty if the file is of no safe kind."""
+    pages: int = 1
+    """`picture` has the first of them, one under another."""
 
 
 def _read_handed(file: HandIn) -> Handed:
@@ -48,9 +53,37 @@ def _read_handed(file: HandIn) -> Handed:
     if kind.name() in _PICTURES:
         return Handed(content, _upright(content), f".{kind.preferredSuffix()}")
     if kind.name() == "application/pdf":
-        return Handed(content, None, ".pdf")
+        return _pdf(content)
     is_text_document = named in _WITHOUT_MACROS and kind.inherits("application/zip")
     return Handed(content, None, named if is_text_document else "")
+
+
+def _pdf(content: bytes) -> Handed:
+    """PDFium may run on only one thread at a time, so only this one topic of the worker calls it."""
+    import pypdfium2
+
+    sheets = []
+    try:
+        with pypdfium2.PdfDocument(content) as document:
+            count = len(document)
+            for page in islice(document, _MOST_PAGES):
+                scale = min(_PAGE_WIDTH / page.get_width(), _LONGEST_SIDE / page.get_height())
+                with closing(page.render(scale, rev_byteorder=True)) as drawn:
+                    size = drawn.width, drawn.height, drawn.stride
+                    sheets.append(QImage(bytes(drawn.buffer), *size, QImage.Format.Format_RGB888).copy())
+    except pypdfium2.PdfiumError:  # It is damaged, or has a password.
+        return Handed(content, None, ".pdf")
+    return Handed(content, _stacked(sheets), ".pdf", count)
+
+
+def _stacked(sheets: list[QImage]) -> QImage:
+    tops = list(accumulate((sheet.height() + _PAGE_GAP for sheet in sheets), initial=0))
+    picture = QImage(max(sheet.width() for sheet in sheets), tops[-1] - _PAGE_GAP, QImage.Format.Format_RGB32)
+    picture.fill(Qt.GlobalColor.gray)
+    with QPainter(picture) as painter:
+        for top, sheet in zip(tops, sheets, strict=False):
+            painter.drawImage(0, top, sheet)
+    return picture
 
 
 def _upright(content: bytes) -> QImage | None:
@@ -73,12 +106,12 @@ def _key(homework: Homework, id: str) -> Key:
 
 
 class Photo(QScrollArea):
-    """It shows whole. A click enlarges it there, and the next click undoes that."""
+    """A photo shows whole, and pages fill the width. A click enlarges it there, and the next undoes that."""
 
     def __init__(self) -> None:
         super().__init__()
         self.picture: QImage | None = None
-        self._is_enlarged = False
+        self._is_enlarged = self._is_paper = False
         self._face = label()
         self.setWidget(self._face)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
@@ -87,14 +120,19 @@ class Photo(QScrollArea):
         self._face.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-    def show_picture(self, picture: QImage | None) -> None:
-        self.picture, self._is_enlarged = picture, False
+    def show_picture(self, picture: QImage | None, is_paper: bool = False) -> None:
+        self.picture, self._is_paper, self._is_enlarged = picture, is_paper, False
         self._fit()
 
     def _fit(self) -> None:
         pixmap, ratio = QPixmap(), self.devicePixelRatioF()
         if self.picture:
-            room = (self.size() - QSize(2, 2)) * ratio * (_ENLARGED if self._is_enlarged else 1)
+            room = self.size() - QSize(2, 2)
+            if self._is_paper:
+                room = QSize(
+                    room.width() - self.verticalScrollBar().sizeHint().width(), self.picture.height()
+                )
+            room *= ratio * (_ENLARGED if self._is_enlarged else 1)
             how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             pixmap = QPixmap.fromImage(self.picture.scaled(room, *how))
             pixmap.setDevicePixelRatio(ratio)
@@ -106,9 +144,10 @@ class Photo(QScrollArea):
         self._fit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = (event.position().toPoint() - self._face.pos()) * _ENLARGED
+        place, before = event.position().toPoint() - self._face.pos(), max(1, self._face.width())
         self._is_enlarged = not self._is_enlarged
         self._fit()
+        place *= self._face.width() / before
         self.ensureVisible(place.x(), place.y(), self.width() // 2, self.height() // 2)
 
 
@@ -170,7 +209,7 @@ class EyeView(QWidget):
         self._handed = handed
         self.viewer.setVisible(bool(handed.suffix))
         self.photo.setVisible(handed.picture is not None)
-        self.photo.show_picture(handed.picture)
+        self.photo.show_picture(handed.picture, is_paper=handed.suffix == ".pdf")
         if not handed.suffix:
             self._say(
                 tr(
@@ -180,6 +219,10 @@ class EyeView(QWidget):
             )
         elif handed.picture is None:
             self._say(tr("{name} cannot be shown here.", name=name))
+        elif handed.pages > _MOST_PAGES:
+            self._say(
+                tr("These are the first {shown} of {count:,} pages.", shown=_MOST_PAGES, count=handed.pages)
+            )
 
     def _show_key(self, key: Key) -> None:
         form, moves = key
