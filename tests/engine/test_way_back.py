@@ -98,6 +98,7 @@ def test_a_class_goes_the_whole_way(kind, tmp_path, capsys):
         ("1,3,3,1 3,2,2,0 3,1,1,-1 3,0,0,-2 1,3,3,-1 3,2,2,-2 3,1,1,-4", Fraction(6, 7)),
         ("1,3,3,1 3,2,2,0 3,1,1,-1 3,0,0,-2 1,3,3,-1 3,2,2,-2 3,1,1,-3 1,4,4,-9 1,7,7,-15", Fraction(6, 7)),
         ("1,3,3,1 3,2,2,-5", Fraction(6, 7)),
+        ("1,3,3,1 3,1,1,-3", Fraction(1, 7)),
         ("1,1,1,-3", 0),
         ("1,3,3,-7", 0),
         ("", None),
@@ -162,6 +163,26 @@ def test_the_last_attempt_counts(tmp_path, earlier, later):
     }
     (result,) = SetMarker(homework).mark_path(zipped(tmp_path, files))
     assert (result.file, [each.file for each in result.attempts]) == (later, [earlier, later])
+
+
+@pytest.mark.parametrize(
+    ("due", "late"),
+    [
+        ("2026-10-05", [False, False]),
+        ("2026-10-05 18:00", [False, True]),
+        ("2026-10-04", [True, True]),
+        ("2026-10-05 09:00 pm", [False, False]),
+        ("Monday", [False, False]),
+    ],
+)
+def test_work_is_late_if_the_time_in_its_name_is_past_the_due_date(tmp_path, due, late):
+    homework = set_homework(Homework(due=due), [Student(id="1005")])
+    files = {
+        f"H_1005_attempt_2026-10-05-{time}_hw.csv": table(homework, homework.students[0], way)
+        for time, way in (("18-00-30", "stops"), ("18-01-00", "right"))
+    }
+    (result,) = SetMarker(homework).mark_path(zipped(tmp_path, files))
+    assert ([each.is_late for each in result.attempts], result.is_late) == (late, late[-1])
 
 
 def test_with_no_date_or_suffix_the_files_time_counts(tmp_path):

@@ -23,6 +23,7 @@ from .checking import mark_table
 from .decisions import NO_DECISIONS, Decisions, Origin
 from .hand_ins import HandIn, hand_ins_at, is_class, lone_file, opened_in_turn, pasted, text_in_receipt
 from .owners import Owners
+from .platform_names import deadline_in
 from .reasons import MAX_FEATURES, MAX_POINTS, AnswerReason
 from .results import Outcome, Result, attempts_among, has_student
 from .scores import score_of
@@ -267,8 +268,9 @@ class SetMarker(Marker):
         by_file = {each.origin: each for each in filled or results[:1]}
         groups = attempts_among(list(by_file.values()))
         tables = max(1, sum(group[0].mark is not None for group in groups))
+        deadline = deadline_in(self._homework.due)
         attempts = tuple(
-            self._typed(_with_files(replace(first, attempt=number, tables=tables), others))
+            self._typed(_with_files(replace(first, attempt=number, tables=tables, deadline=deadline), others))
             for number, (first, *others) in enumerate(groups, 1)
         )
         chosen = self._decisions.attempts.get(student.id)

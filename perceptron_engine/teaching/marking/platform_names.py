@@ -56,6 +56,13 @@ def time_in(path: str) -> datetime | None:
         return None
 
 
+def deadline_in(due: str) -> datetime | None:
+    """The last second that is in time, if the due date is like 2026-10-05 or 2026-10-05 18:00."""
+    if not (found := re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?", due.strip())):
+        return None
+    return time_in(found[0].replace(":", "-") + ("-59" if found[1] else "-23-59-59"))
+
+
 def stem_and_suffix(stem: str) -> tuple[str, int]:
     """The 1 of hw3-1 or hw3 (1), or else 0, and what stands before it."""
     stem = without_additions(f"{stem}/").removesuffix("/")

@@ -65,6 +65,7 @@ class Result:
     table: AnswerTable | None = field(default=None, repr=False)
     is_alone: bool = True
     """Whether its file holds nobody else's rows."""
+    deadline: datetime | None = None
 
     @property
     def label(self) -> str:
@@ -72,7 +73,11 @@ class Result:
 
     @property
     def is_late(self) -> bool:
-        return self.hand_in is not None and self.hand_in.is_late
+        """By the website's own word in the file's name, or by the time there."""
+        if self.hand_in is None:
+            return False
+        time = time_in(self.hand_in.place.as_posix())
+        return self.hand_in.is_late or bool(time and self.deadline and time > self.deadline)
 
     @property
     def is_marked_by_eye(self) -> bool:
