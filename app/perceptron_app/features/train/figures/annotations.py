@@ -314,9 +314,7 @@ class Annotations:
             self._name_points(plotter, straight)
         if (count := self.scatter.marker_count) <= MOST_RINGED:  # Only names may touch a ring or a halo.
             plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
-        if count <= MOST_NAMED:
-            ring = ring_radius(marker_radius(count)) * plotter.scale
-            plotter.obstacles.add_markers(self.plane.points, 0.8 * ring, STROKE)
+        self._note_rings(plotter)
         if self.update and arrows:
             label_arrows(plotter, arrows, self.update)
         if reference:
@@ -328,6 +326,14 @@ class Annotations:
                 self.lines.name_all(plotter)
         elif self.frame and Layer.EQUATION in self.layers:
             equation_label(plotter, self.frame, current, with_answer=not self.display.card)
+
+    def _note_rings(self, plotter: Plotter) -> None:
+        """Among a few points, no words may cross the ring around a mistake."""
+        frame, points = self.frame, self.plane.points
+        is_ringed = frame and Layer.RINGS in self.layers and not frame.is_testing
+        if frame and is_ringed and len(frame.samples) == len(points) <= MOST_NAMED:
+            radius = ring_radius(marker_radius(len(points))) * plotter.scale
+            plotter.obstacles.add_markers(points[frame.mistakes], 0.9 * radius, STROKE)
 
     def _share_of_longer_w(self) -> float:
         if not (has_line(self.frame) and has_line(self.rival)):
