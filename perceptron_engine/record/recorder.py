@@ -243,19 +243,13 @@ class ExactRecorder(Recorder):
         if ledger.position == len(scan):
             self.end_epoch()
 
-    def _visits_in_doubt(self) -> Iterator[Worked]:
+    def _corrections_due(self) -> Iterator[Worked]:
         for first in range(0, len(self.samples), _MOST_AHEAD):
             self.report()
             points = np.arange(first, min(first + _MOST_AHEAD, len(self.samples)))
-            yield from map(self.worked, points[self._in_doubt(points)].tolist())
-
-    def _corrections_due(self) -> Iterator[Worked]:
-        return (worked for worked in self._visits_in_doubt() if worked.gains)
-
-    def _leaves_a_mistake(self) -> bool:
-        """A rule may find a mistake and have no step for it, as at the origin with no bias."""
-        tests = (test for worked in self._visits_in_doubt() for test in worked.tests)
-        return not self.rule.accelerator and any(test.is_mistake for test in tests)
+            for point in points[self._in_doubt(points)].tolist():
+                if (worked := self.worked(point)).gains:
+                    yield worked
 
     def _visit_all(self) -> None:
         due = list(self._corrections_due())
@@ -272,6 +266,9 @@ class ExactRecorder(Recorder):
         kind: type[ExactRun[Any, Any]] = ClassesRun if self.settings.takes_several_classes else LineRun
         if isinstance(self.history, KernelHistory):
             kind = KernelRun
-        if stop is Stop.CONVERGED and self._leaves_a_mistake():
-            stop = Stop.SETTLED
-        return kind(self.history, stop, self._cycle_start)
+        run = kind(self.history, stop, self._cycle_start)
+        # A rule may let a wrong point pass, or have no step for it. None that has a compiled loop does.
+        may_leave_mistakes = stop is Stop.CONVERGED and not self.rule.accelerator
+        if may_leave_mistakes and len(run.model(run.updates).mistakes(self.samples)):
+            run.stop = Stop.SETTLED
+        return run

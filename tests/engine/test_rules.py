@@ -100,7 +100,9 @@ def test_each_recorded_step_is_what_the_rule_does_on_paper(settings, way, monkey
             state = paper.after(state, due, eta)
             assert paper.state_of(run, step.update or step.earlier) == state, seed
         if run.stop is not Stop.PASSES:
-            assert (run.stop is Stop.CONVERGED) == (not paper.mistakes(state)), seed
+            assert (run.stop in (Stop.CONVERGED, Stop.SETTLED)) == (not paper.mistakes(state)), seed
+        if run.stop is Stop.CONVERGED:
+            assert not len(run.model(run.updates).mistakes(run.samples)), seed
 
 
 @every_exact_rule
@@ -231,6 +233,11 @@ def test_passive_aggressive_takes_steps_that_are_fractions():
 def test_a_mistake_that_the_rule_has_no_step_for_is_no_convergence():
     run = train_in_library([[0, 0], [1, 1]], [-1, 1], learner="passive-aggressive", bias=False)
     assert (run.stop, run.updates, run.errors) == ("settled", 1, 1)
+
+
+def test_a_wrong_point_that_the_rule_lets_pass_is_no_convergence():
+    run = train_in_library([[3, 3], [4, 3], [1, 1]], [1, 1, -1], learner="uneven", tau=-99)
+    assert (run.stop, run.updates, run.errors) == ("settled", 1, 2)
 
 
 def test_a_rule_that_decides_in_its_own_way_must_name_itself_and_its_loss():

@@ -96,10 +96,10 @@ class Presenter(ABC, Generic[W]):
         elif test and not formula and not test.output and test.against == NO_UNIT:
             relation = test.relation if test.is_mistake else _OPPOSITE[test.relation]
             formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
+        constants = self._constants(self.rule.test_formula)
         if asks:
-            return formula and maths(f"{formula} ?")
-        stated = maths(formula) + self._constants(self.rule.test_formula)
-        return formula and tr("a mistake when {formula}", formula=stated)
+            return formula and maths(f"{formula} ?") + constants.removeprefix(",")
+        return formula and tr("a mistake when {formula}", formula=maths(formula) + constants)
 
     def _constants(self, formula: str) -> str:
         """To follow a formula: the values of the rule's own parameters in it."""
