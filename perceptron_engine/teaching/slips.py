@@ -31,6 +31,7 @@ class Kind(Reason):
     ARITHMETIC = "arithmetic"
     ORDER = "order"
     ROW = "row left out"
+    LEAP = "leap to the answer"
     TOO_SOON = "stopped too soon"
     TOO_LONG = "went on too long"
 
@@ -83,6 +84,7 @@ class Slip(Reason):
     WRITTEN_OUT = "The step is right, but the values that are written out beside or under it are not."
     OUT_OF_ORDER = "This point is a mistake, but in the order that was set it does not come next."
     ROW_LEFT_OUT = "A row seems to be left out: these values are right for the update after it."
+    LEAP = "These values end the work, but one correction does not give them. The steps between are missing."
     TOO_SOON = "The work stops too soon: a point is still a mistake."
     TOO_LONG = "The work goes on too long: the run had already ended."
 
@@ -122,6 +124,7 @@ _KINDS = {
     Kind.ARITHMETIC: (Slip.CHECK_W, Slip.CHECK_B, Slip.WRITTEN_OUT),
     Kind.ORDER: (Slip.OUT_OF_ORDER,),
     Kind.ROW: (Slip.ROW_LEFT_OUT,),
+    Kind.LEAP: (Slip.LEAP,),
     Kind.TOO_SOON: (Slip.TOO_SOON,),
     Kind.TOO_LONG: (Slip.TOO_LONG,),
 }

@@ -215,7 +215,7 @@ def test_a_sheet_and_a_question_give_the_values_of_a_rules_own_parameters():
     paper, visit = Paper(run), visit_of(run, 1)
     assert re.search("≤ τ.1 . y./2, τ = 4 .*b . cηy, c = 2", plain(task(paper, paper.form())))
     test, correction = (plain(wording.question_card(visit, each)) for each in visit.questions[1:])
-    assert "? τ = 4" in card("uneven", 1)
+    assert "? (τ = 4)" in card("uneven", 1)
     assert "τ = 4" in test and "c = 2" in correction
 
 

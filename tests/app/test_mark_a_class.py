@@ -98,7 +98,10 @@ def test_a_class_goes_from_its_zip_to_its_gradebook(lab, tmp_path):
     type_in(lab, "16\n7,5\n18/20\n")
     assert course.scores()[4::10] == ["16", "7.5", "18", ""] and dialog.list.currentIndex().row() == 34
     assert dialog.next_by_eye.text() == "Mark by eye: 1 left"
-    assert dialog.tally.text() == "correct 24 · wrong 8 · to mark by eye 1 · no file 4 · marked by eye 3"
+    assert (
+        dialog.tally.text()
+        == "correct 24 · wrong 8 · to mark by eye 1 · no file 4 · marked by eye 3 · late 4"
+    )
     course.pick(3)
     lab.choose(dialog.bar.attempt, "Attempt 1 · score 10")
     lab.type_into(dialog.full_marks.fields["out_of"], "5")
@@ -202,6 +205,7 @@ def test_only_a_safe_document_opens_outside_and_only_on_a_click(lab, course, mon
     course.pick(5)
     assert dialog.eye.key.isVisible() and not copies and dialog.eye.viewer.isVisible() == (content == PDF)
     if content == PDF:
+        assert "damaged" in dialog.eye.message.text()
         lab.click("Open in the system’s viewer")
         assert [(each.name, each.read_bytes()) for each in copies] == [("handed-in.pdf", PDF)]
         lab.click("Close")

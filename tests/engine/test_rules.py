@@ -236,8 +236,8 @@ def test_a_mistake_that_the_rule_has_no_step_for_is_no_convergence():
 
 
 def test_a_wrong_point_that_the_rule_lets_pass_is_no_convergence():
-    run = train_in_library([[3, 3], [4, 3], [1, 1]], [1, 1, -1], learner="uneven", tau=-99)
-    assert (run.stop, run.updates, run.errors) == ("settled", 1, 2)
+    run = train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), RULES["uneven"].but(tau=-99))
+    assert (run.stop, run.updates, run.model(1).mistakes(run.samples).tolist()) == ("settled", 1, [0, 1])
 
 
 def test_a_rule_that_decides_in_its_own_way_must_name_itself_and_its_loss():

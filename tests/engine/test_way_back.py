@@ -108,6 +108,18 @@ def test_a_slip_costs_once_and_a_part_earns_its_share(rows, score):
     assert result_of("\n".join(["point,w1,w2,b", *rows.split()])).score == score
 
 
+@pytest.mark.parametrize(
+    ("rows", "kind"),
+    [
+        ("1,1,1,-3", "leap to the answer"),
+        ("1,3,3,1 3,2,2,-5", "arithmetic"),
+        ("1,3,3,1 3,2,2,0 3,1,1,-1 3,0,0,-2 1,3,3,-1 3,2,2,-2 3,2,1,-4", "arithmetic"),
+    ],
+)
+def test_a_leap_is_told_from_a_slip_that_ends_the_work(rows, kind):
+    assert result_of("\n".join(["point,w1,w2,b", *rows.split()])).mark.first_wrong.slip.kind.value == kind
+
+
 def test_decisions_are_saved_and_fit_only_their_files(course, tmp_path):
     homework = course.homework
     with ZipFile(course.zip, "a") as archive:

@@ -98,7 +98,7 @@ class Presenter(ABC, Generic[W]):
             formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
         constants = self._constants(self.rule.test_formula)
         if asks:
-            return formula and maths(f"{formula} ?") + constants.removeprefix(",")
+            return formula and maths(f"{formula} ?") + (constants and f" ({constants.removeprefix(', ')})")
         return formula and tr("a mistake when {formula}", formula=maths(formula) + constants)
 
     def _constants(self, formula: str) -> str:

@@ -95,6 +95,7 @@ def style_sheet(style: Style) -> str:
     QHeaderView::section {{ color: {c.quiet}; background: {c.paper}; border: none; padding: {px(2)}px 4px; }}
     QScrollArea, QScrollArea > QWidget > QWidget {{ border: none; background: transparent; }}
     QScrollBar {{ background: transparent; border: none; }}
+    QAbstractScrollArea::corner {{ background: transparent; border: none; }}
     QScrollBar:vertical {{ width: {px(12)}px; }}
     QScrollBar:horizontal {{ height: {px(12)}px; }}
     QScrollBar::handle {{ background: {c.border}; border-radius: {px(4)}px; margin: 2px;

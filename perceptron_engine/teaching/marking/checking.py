@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import ne
 from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, unwatched
@@ -182,9 +183,19 @@ class _Follower:
                     self._steps[-1] = self._steps[-1]._replace(line=answer.line, slip=slip)
         if (turn := self._due()) and not self._has_come_round():
             self._record(None, None, self._move(turn), Slip.TOO_SOON)
+        elif self._steps and self._is_a_leap(self._steps[-1]):
+            self._steps[-1] = self._steps[-1]._replace(slip=Slip.LEAP)
         if has_wrong_start and self._steps:
             self._blame_the_start()
         return tuple(self._steps)
+
+    def _is_a_leap(self, last: MarkedStep) -> bool:
+        """A slip spoils one number. A leap ends the work early with several that nothing explains."""
+        if last.slip is not Slip.CHECK_W or not (last.given and last.right):
+            return False
+        moves = last.given, last.right
+        given, right = ([each for w, b in move.state for each in (*w, b)] for move in moves)
+        return sum(map(ne, given, right)) > 1 and bool(self._form.mistakes(last.right.state))
 
     def _state_meant(self, answer: Answer) -> State:
         """The row's values, with a calculator's digits taken for the numbers that they stand for."""

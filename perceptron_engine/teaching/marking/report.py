@@ -36,6 +36,7 @@ SCORE_HEADINGS = (translatable("score"), LATE, translatable("attempt"))
 
 class Finding(Reason):
     CORRECT = "Every step is correct."
+    IS_LATE = LATE
     FIRST_WRONG = "Step {step} is the first that is wrong."
     FIRST_MISSING = "Step {step} is missing."
     NO_MISTAKE = "{point} is no mistake here: its score is {score}."
@@ -182,7 +183,8 @@ def outcome_of(result: Result) -> Reason:
 
 
 def tally(results: Sequence[Result], explain: Explain = str) -> str:
-    counts, kinds = Counter(map(outcome_of, results)), (*Outcome, Finding.MARKED_BY_EYE)
+    counts, kinds = Counter(map(outcome_of, results)), (*Outcome, Finding.MARKED_BY_EYE, Finding.IS_LATE)
+    counts[Finding.IS_LATE] = sum(result.is_late for result in results)
     return " · ".join(f"{explain(Refusal(each))} {counts[each]:,}" for each in kinds if counts[each])
 
 

@@ -4,13 +4,12 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
-from operator import ne
 
 from perceptron_engine.base.numerals import as_number, exact_text, require_range
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.slips import Kind, Slip
 
-from .checking import Mark, MarkedStep
+from .checking import Mark
 from .reasons import AnswerReason
 
 _RECOGNISED = (
@@ -26,14 +25,6 @@ _RECOGNISED = (
 """The slips that are known by the very values that they give."""
 
 
-def _is_a_leap(step: MarkedStep) -> bool:
-    """A slip of arithmetic spoils one number. Several that nothing explains come from somewhere else."""
-    if not (step.slip and step.slip.kind is Kind.ARITHMETIC and step.given and step.right):
-        return False
-    given, right = ([each for w, b in move.state for each in (*w, b)] for move in (step.given, step.right))
-    return sum(map(ne, given, right)) > 1
-
-
 def score_of(mark: Mark, key_steps: int) -> Fraction:
     """Each wrong or missing step costs 1/n, where the key has n steps. Going on too long is one slip.
 
@@ -44,7 +35,7 @@ def score_of(mark: Mark, key_steps: int) -> Fraction:
     wrong = sum(slip is not Slip.TOO_LONG for slip in slips) + (Slip.TOO_LONG in slips)
     done = mark.updates + slips.count(Slip.ROW_LEFT_OUT)
     missing = max(key_steps - done, 1) if mark.updates < len(mark.steps) else 0
-    if mark.steps and _is_a_leap(mark.steps[-1]):
+    if Slip.LEAP in slips:
         missing = max(key_steps - done, 0)
     is_worked = any(step.slip is None or step.slip.kind in _RECOGNISED for step in mark.steps)
     steps = max(key_steps if is_worked else min(key_steps, done + missing), 1)

@@ -130,8 +130,14 @@ class HomeworkDialog(Dialog):
     def _make_heading(self) -> RecordForm:
         """It stands above the sheet on which it is printed."""
         form = RecordForm(lambda: self._request, self._change)
+        example = tr("Optional, like 2027-10-05 18:00")
         for key, caption in zip(HEADING_FIELDS, (tr("Course"), tr("Title"), tr("Due date")), strict=True):
-            form.add_text(key, caption, (lambda text: " ".join(text.split()), str), tr("Optional"))
+            form.add_text(
+                key,
+                caption,
+                (lambda text: " ".join(text.split()), str),
+                example if key == "due" else tr("Optional"),
+            )
         return form
 
     def _show_rule(self, is_of_set: bool = False) -> None:

@@ -217,6 +217,8 @@ class EyeView(QWidget):
                     name=name,
                 )
             )
+        elif handed.picture is None and handed.suffix == ".pdf":
+            self._say(tr("This PDF is damaged or has a password. Ask for it again."))
         elif handed.picture is None:
             self._say(tr("{name} cannot be shown here.", name=name))
         elif handed.pages > _MOST_PAGES:

@@ -31,6 +31,8 @@ _READING, _FILLING = "gradebook", "gradebook-report"
 
 def _report(results: list[Result], grades: Grades) -> str:
     lines = [*map(explain, grades.report())]
+    if late := [each.label for each in results if each.is_late]:
+        lines.append(tr("Late, with nothing taken off: {students}.", students="; ".join(late)))
     if strays := [each.file for each in results if not has_student(each)]:
         lines.append(tr("Files with no student, which earn nothing: {files}.", files="; ".join(strays)))
     return "\n\n".join(lines)
