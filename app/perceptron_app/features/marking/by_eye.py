@@ -1,13 +1,10 @@
 """A photo or a document beside its student's key."""
 
-from contextlib import closing
-from itertools import accumulate, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, QMimeDatabase, QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QImageReader, QMouseEvent, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QMouseEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QScrollArea, QWidget
 
 from perceptron_app import theme
@@ -23,79 +20,14 @@ from perceptron_engine.teaching.marking.checking import Move
 from perceptron_engine.teaching.marking.hand_ins import HandIn
 from perceptron_engine.teaching.marking.report import move_cells, step_header
 
+from .documents import MOST_PAGES, Handed, read_handed
 from .work import Cell, Rows, points_text
 
 _FILE, _KEY, _COPY = "marking-file", "marking-key", "marking-copy"
 _ENLARGED = 2.5
 _KEY_WIDTHS = (170, 300)
-_LONGEST_SIDE = 2000
-"""In pixels."""
-_MOST_PAGES, _PAGE_WIDTH, _PAGE_GAP = 6, 1200, 12
-_PICTURES = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "bmp", "tiff", "heif", "heic")}
-_WITHOUT_MACROS = (".docx", ".odt")
 
 Key = tuple[HandForm, list[Move]]
-
-
-class Handed(NamedTuple):
-    content: bytes
-    picture: QImage | None
-    suffix: str
-    """For a copy that the system's viewer opens. Empty if the file is of no safe kind."""
-    pages: int = 1
-    """`picture` has the first of them, one under another."""
-
-
-def _read_handed(file: HandIn) -> Handed:
-    """The content tells the kind, since a student chooses the name."""
-    content, named = file.content(), file.place.suffix.lower()
-    kind = QMimeDatabase().mimeTypeForData(QByteArray(content[:4096]))
-    if kind.name() in _PICTURES:
-        return Handed(content, _upright(content), f".{kind.preferredSuffix()}")
-    if kind.name() == "application/pdf":
-        return _pdf(content)
-    is_text_document = named in _WITHOUT_MACROS and kind.inherits("application/zip")
-    return Handed(content, None, named if is_text_document else "")
-
-
-def _pdf(content: bytes) -> Handed:
-    """PDFium may run on only one thread at a time, so only this one topic of the worker calls it."""
-    import pypdfium2
-
-    sheets = []
-    try:
-        with pypdfium2.PdfDocument(content) as document:
-            count = len(document)
-            for page in islice(document, _MOST_PAGES):
-                scale = min(_PAGE_WIDTH / page.get_width(), _LONGEST_SIDE / page.get_height())
-                with closing(page.render(scale, rev_byteorder=True)) as drawn:
-                    size = drawn.width, drawn.height, drawn.stride
-                    sheets.append(QImage(bytes(drawn.buffer), *size, QImage.Format.Format_RGB888).copy())
-    except pypdfium2.PdfiumError:  # It is damaged, or has a password.
-        return Handed(content, None, ".pdf")
-    return Handed(content, _stacked(sheets), ".pdf", count)
-
-
-def _stacked(sheets: list[QImage]) -> QImage:
-    tops = list(accumulate((sheet.height() + _PAGE_GAP for sheet in sheets), initial=0))
-    picture = QImage(max(sheet.width() for sheet in sheets), tops[-1] - _PAGE_GAP, QImage.Format.Format_RGB32)
-    picture.fill(Qt.GlobalColor.gray)
-    with QPainter(picture) as painter:
-        for top, sheet in zip(tops, sheets, strict=False):
-            painter.drawImage(0, top, sheet)
-    return picture
-
-
-def _upright(content: bytes) -> QImage | None:
-    buffer = QBuffer()
-    buffer.setData(QByteArray(content))
-    reader = QImageReader(buffer)
-    reader.setAutoTransform(True)
-    size = reader.size()
-    if max(size.width(), size.height()) > _LONGEST_SIDE:
-        reader.setScaledSize(size.scaled(_LONGEST_SIDE, _LONGEST_SIDE, Qt.AspectRatioMode.KeepAspectRatio))
-    picture = reader.read()
-    return None if picture.isNull() else picture
 
 
 def _key(homework: Homework, id: str) -> Key:
@@ -187,7 +119,7 @@ class EyeView(QWidget):
         name = shortened(file.place.name)
         self._worker.drop(_KEY)
         self._worker.submit(
-            Job(_FILE, lambda job: _read_handed(file), lambda handed: self._show(handed, name), self._fail)
+            Job(_FILE, lambda job: read_handed(file), lambda handed: self._show(handed, name), self._fail)
         )
         if homework:
             self._worker.submit(Job(_KEY, lambda job: _key(homework, id), self._show_key, self._fail))
@@ -221,9 +153,9 @@ class EyeView(QWidget):
             self._say(tr("This PDF is damaged or has a password. Ask for it again."))
         elif handed.picture is None:
             self._say(tr("{name} cannot be shown here.", name=name))
-        elif handed.pages > _MOST_PAGES:
+        elif handed.pages > MOST_PAGES:
             self._say(
-                tr("These are the first {shown} of {count:,} pages.", shown=_MOST_PAGES, count=handed.pages)
+                tr("These are the first {shown} of {count:,} pages.", shown=MOST_PAGES, count=handed.pages)
             )
 
     def _show_key(self, key: Key) -> None:
