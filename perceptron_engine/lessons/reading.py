@@ -82,17 +82,6 @@ def read_lesson(source: LessonSource, shelf: Shelf) -> Script:
     return Script(title, scenes, (*(fault for scene in scenes for fault in scene.faults), *faults), source)
 
 
-def setup_after(fences: list[Block], shelf: Shelf) -> Setup | None:
-    """What these fences of one scene come to. None if there are none, or one is faulty."""
-    setup = None
-    for block in fences:
-        fence = _fence(block, setup, shelf)
-        if isinstance(fence, Fault):
-            return None
-        setup = fence.setup
-    return setup
-
-
 def _fence(block: Block, before: Setup | None, shelf: Shelf) -> Fence | Fault:
     found = entries_in(block.text)
     if isinstance(found, Fault):
