@@ -155,6 +155,9 @@ def test_a_tabs_words_go_with_its_chart_on_a_slide_and_a_web_page(qapp):
     shown = slide_pictures(scene.beats[0].shown, ComputedResults(scene.state))
     words, _ = listed(shown._replace(plots=shown.panel).split()[1].panel)
     assert "The largest score" in words.html
+    pages = dict(plot_pages(page_exhibits(ComputedResults(scene.state), Display()), "", "Updates: 7"))
+    drawn = sheets.svg(pages["Scores / point"], SIZE)
+    assert b"The largest score" in drawn and b"Updates: 7" not in drawn
     assert b"The largest score" in take_home("", Script({}, (scene,)), ".html", WindowThread(qapp), unwatched)
 
 

@@ -508,6 +508,8 @@ def resize(browser, size, scale=1, is_phone=False):
     metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": is_phone}
     browser.send("Emulation.setDeviceMetricsOverride", **metrics)
     browser.wait_for(f"innerWidth === {width}")
+    browser.value("isRedrawn = false; requestAnimationFrame(() => { isRedrawn = true; })")
+    browser.wait_for("isRedrawn")  # The page hears of its new size only with the next frame.
 
 
 def is_in_view(browser, element):

@@ -41,8 +41,7 @@ def plot_pages(exhibits: Exhibits, subject: str, numbers: str) -> list[tuple[str
             chart = each.make()
             if not chart.title and isinstance(before, Card):  # On screen, that card introduces it.
                 chart = replace(chart, title=escape(before.name))
-            words = before.html if isinstance(before, Card) and before.is_on_slides else ""
-            heading = title + (each.heading or words or quiet(escape(numbers)))
+            heading = title + (each.heading or each.words_above or quiet(escape(numbers)))
             pages.append((each.name or chart_name(chart), partial(_paint_chart, chart, heading)))
     cards = [each for each in listed if isinstance(each, Card)]
     return pages + [(card.name, partial(_paint_card, card)) for card in cards]

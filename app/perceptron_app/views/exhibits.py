@@ -118,6 +118,8 @@ class ChartExhibit:
     """Among the exports, if not that of its axes."""
     heading: str = ""
     """Markup that stands over it on a slide and in a file."""
+    words_above: str = ""
+    """`View.rows` fills these in from its own card just above. They head the chart's file."""
 
     def headed(self, name: str, heading: str) -> Self:
         return replace(self, make=lambda: replace(self.make(), title=escape(name)))

@@ -15,6 +15,7 @@ from perceptron_engine.document.board import Board
 
 from .exhibits import (
     Card,
+    ChartExhibit,
     Display,
     Exhibit,
     Exhibits,
@@ -70,12 +71,18 @@ class View:
 
     def rows(self, results: Results, display: Display) -> list[Row]:
         """Its content, or a card that says why there is none. So it is never blank."""
-        watched, zoom, rows = WatchedResults(results), display.zooms.get(self.id), []
+        watched, zoom, rows = WatchedResults(results), display.zooms.get(self.id), list[Row]()
         for row in self.content(watched, display):
             shown = [_zoomed(each, zoom) for each in row.exhibits if not isinstance(each, Card) or each.html]
+            if rows and isinstance(above := rows[-1].exhibits[0], Card) and above.is_on_slides:
+                shown = [_introduced(each, above) for each in shown]
             if shown:
                 rows.append(Row(shown, row.height))
         return rows or [Row([Card(self.title(), _why_empty(watched))])]
+
+
+def _introduced(exhibit: Exhibit, card: Card) -> Exhibit:
+    return replace(exhibit, words_above=card.html) if isinstance(exhibit, ChartExhibit) else exhibit
 
 
 def _zoomed(exhibit: Exhibit, zoom: Zoom | None) -> Exhibit:
