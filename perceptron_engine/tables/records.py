@@ -46,6 +46,8 @@ def may_be_records(table: Table, index: int, is_headed_date: bool) -> bool:
         return True
     if (np.floor(sample) < sample).any():
         return _are_times(sample)
+    if _is_a_scale(column.numbers):
+        return False
     is_first = not any(other.measured for other in table.columns[:index])
     return (
         _count_rows(column.numbers, is_first)
@@ -69,6 +71,11 @@ def count_every_row(numbers: Floats) -> bool:
 def _are_few(numbers: Floats) -> bool:
     """A few values over and over, as along a grid."""
     return len(np.unique(numbers)) ** 2 <= 2 * len(numbers)
+
+
+def _is_a_scale(numbers: Floats) -> bool:
+    """Like the ages 18 to 70, in ones. Records are numbered from 0 or 1, or else from 100 or more."""
+    return bool(1 < numbers[0] < 100 and np.isin(np.diff(numbers[:_SAMPLE]), (0, 1)).all())
 
 
 def _count_groups(numbers: Floats, is_first: bool) -> bool:

@@ -95,6 +95,8 @@ MEASUREMENTS = {
     "densities": [f"1.{10 + row * 7 % 20}" for row in range(ROWS)],
     "levels, once for each class": [row % 30 for row in range(ROWS)],
     "a sweep, twice each": [5 * (row // 2) for row in range(ROWS)],
+    "every age from 18": range(18, 18 + ROWS),
+    "litter sizes, twice each": [3 + row // 2 for row in range(ROWS)],
     "a grid": [row % 10 for row in range(ROWS)],
 }
 PLACES = list(itertools.product([0, 1], ["", "thing"]))
