@@ -196,13 +196,20 @@ def unused_folder(parent: Path, name: str) -> Path:
     return next(parent / each for each in names if not os.path.lexists(parent / each))
 
 
+def require_new_or_empty(folder: Path, field: str = "") -> None:
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise Refusal(FolderReason.NOT_EMPTY, field, name=folder.name)
+    except OSError as error:
+        raise Refusal(FolderReason.NOT_WRITTEN, field, name=folder.name, cause=error.strerror) from None
+
+
 def write_folder(folder: Path, files: Iterable[File]) -> None:
     """Makes a new folder, or fills an empty one, with all the files or none."""
     try:
         folder = folder.resolve()
         require_clear_of_sets(folder)
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise Refusal(FolderReason.NOT_EMPTY, name=folder.name)
+        require_new_or_empty(folder)
         scratch = scratch_beside(folder)
         scratch.mkdir()
         try:

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from perceptron_engine.base.reasons import Reason, Refusal
 
-from .homework_files import FolderReason, write_folder
+from .homework_files import require_new_or_empty, write_folder
 from .storage import not_written, require_clear_of_sets, require_no_set, write_atomically
 
 
@@ -38,10 +38,8 @@ def write_back(
     """Each comes with its place. Both places are checked before either is written."""
     files = list(feedback[1]) if feedback else []
     if feedback:
-        folder = feedback[0]
-        require_apart(folder, inputs, "feedback")
-        if folder.exists() and (not folder.is_dir() or any(folder.glob("*"))):
-            raise Refusal(FolderReason.NOT_EMPTY, "feedback", name=folder.name)
+        require_apart(feedback[0], inputs, "feedback")
+        require_new_or_empty(feedback[0], "feedback")
     if grades:
         require_apart(grades[0], inputs, "grades")
         require_no_set(grades[0])

@@ -98,6 +98,13 @@ def say(note: QLabel, text: str) -> None:
     note.setVisible(bool(text))
 
 
+def say_as(note: QLabel, text: str, kind: str) -> None:
+    """In the style of that kind of label, such as "problem"."""
+    note.setText(text)
+    note.setObjectName(kind)
+    note.style().polish(note)
+
+
 def button(text: str, action: Callable[[], Any] | None = None, tip: str = "", kind: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setObjectName(kind)

@@ -96,15 +96,19 @@ class Presenter(ABC, Generic[W]):
         elif test and not formula and not test.output and test.against == NO_UNIT:
             relation = test.relation if test.is_mistake else _OPPOSITE[test.relation]
             formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
-        constants = self._constants(self.rule.test_formula)
         if asks:
-            return formula and maths(f"{formula} ?") + (constants and f" ({constants.removeprefix(', ')})")
+            values = ", ".join(self._values_in(self.rule.test_formula))
+            return formula and maths(f"{formula} ?") + (values and f" ({values})")
+        constants = self._constants(self.rule.test_formula)
         return formula and tr("a mistake when {formula}", formula=maths(formula) + constants)
 
+    def _values_in(self, formula: str) -> list[str]:
+        """Of the rule's own parameters."""
+        return [maths(f"{name} = {number(value)}") for name, value in self.rule.constants_in(formula).items()]
+
     def _constants(self, formula: str) -> str:
-        """To follow a formula: the values of the rule's own parameters in it."""
-        values = self.rule.constants_in(formula)
-        return "".join(", " + maths(f"{name} = {number(value)}") for name, value in values.items())
+        """The same values, to follow the formula."""
+        return "".join(f", {value}" for value in self._values_in(formula))
 
     def tested(self, is_margin: bool) -> str:
         """The score, or y × score, as plain text."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
-from perceptron_app.controls.basic import box, button, column, label, row
+from perceptron_app.controls.basic import box, button, column, label, row, say_as
 from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_folder
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.text_view import FittedText
@@ -176,9 +176,7 @@ class HomeworkDialog(Dialog):
         self._pause.start()
 
     def _say(self, text: str, kind: str = "quiet") -> None:
-        self.note.setText(text)
-        self.note.setObjectName(kind)
-        self.note.style().polish(self.note)
+        say_as(self.note, text, kind)
 
     def _complain(self, error: Exception) -> None:
         self._say(explain(error), "problem")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import button, column, label, row, say_as
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import Dialog, choose_file, choose_target
 from perceptron_app.i18n import explain, tr
@@ -96,9 +96,7 @@ class GradesDialog(Dialog):
             proceed()
 
     def _say(self, text: str, kind: str = "") -> None:
-        self.note.setText(text)
-        self.note.setObjectName(kind)
-        self.note.style().polish(self.note)
+        say_as(self.note, text, kind)
 
     def _complain(self, error: Exception) -> None:
         self._say(explain(error), "problem")

@@ -14,14 +14,12 @@ from perceptron_app.plot.viewport import Viewport, multiples, round_step, snappe
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import StraightLine
-from perceptron_engine.data.plane import Plane
 
 NUMBER_SIZE, SLIDE_NUMBER_SIZE = 13, 15
-_MARK_REACH, _AIR = 10, 4
+_MARK_REACH, _RING_REACH, _AIR = 10, 23, 4
 Tick = tuple[str, float]
 """A number, and its pixel along the axis."""
-Places = tuple[tuple[float, float], ...]
-_FEW_POINTS, _RING_REACH = 12, 23
+Coordinates = tuple[tuple[float, float], ...]
 
 
 class _Numbers(NamedTuple):
@@ -56,11 +54,6 @@ def _ticks_up(view: Viewport, style: Style) -> list[Tick]:
     return [(readable(v, 14), view.pixel(0, v).y()) for v in multiples(step, bottom, top)]
 
 
-def few_places(plane: Plane) -> Places:
-    """Those of a few points, which a class reads off the axes. The numbers make way for them."""
-    return tuple(map(tuple, plane.points.tolist())) if len(plane.points) <= _FEW_POINTS else ()
-
-
 def _off_the_points(box: QRectF, centres: list[QPointF], reach: float, is_across: bool) -> QPointF:
     """The shift that takes a number out from under a point on its axis: down, or to the left."""
     for centre in centres:
@@ -73,7 +66,7 @@ def _off_the_points(box: QRectF, centres: list[QPointF], reach: float, is_across
 
 
 @lru_cache(maxsize=128)
-def _numbers(view: Viewport, style: Style, size: float, points: Places = ()) -> _Numbers:
+def _numbers(view: Viewport, style: Style, size: float, points: Coordinates = ()) -> _Numbers:
     metrics, scale, up = QFontMetricsF(style.font(size)), style.scale, _ticks_up(view, style)
     origin, gap = view.pixel(0, 0), 7 * scale
     baseline = min(max(origin.y(), 0) + 19 * scale, view.height - gap)
@@ -104,7 +97,7 @@ def grid(
     is_on_top: bool = False,
     size: float = SLIDE_NUMBER_SIZE,
     clear_of: float | None = None,
-    points: Places = (),
+    points: Coordinates = (),
 ) -> None:
     """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing.
 
@@ -138,7 +131,7 @@ def grid(
         name_axes(plotter, names, list(plotter.obstacles.covered), size)
 
 
-def note_axes(plotter: Plotter, size: float = SLIDE_NUMBER_SIZE, points: Places = ()) -> None:
+def note_axes(plotter: Plotter, size: float = SLIDE_NUMBER_SIZE, points: Coordinates = ()) -> None:
     """Later labels keep off the axes and their numbers."""
     view, origin = plotter.view, plotter.view.pixel(0, 0)
     air = QMarginsF(_AIR, _AIR, _AIR, _AIR) * plotter.scale

@@ -8,7 +8,7 @@ from PySide6.QtGui import QRegion
 
 from perceptron_app.controls.lights import Lights, Spotlight, target_of
 from perceptron_app.features.train.figures.annotations import equation_text
-from perceptron_app.features.train.words.caption import weights_line
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.points import enlarged, marker_radius
@@ -77,7 +77,7 @@ class CanvasLights(Lights):
         pointer, layout = self._pointer(), self._surface.cache.layout
         if layout is None or (frame := pointer.bench.frame) is None:
             return
-        sources = [marked(partial(weights_line, frame))]
+        sources = [marked(partial(presenter_of(frame.settings).weights_line, frame))]
         if has_line(frame) and any(frame.weights.w):
             sources.append(marked(partial(equation_text, frame)))
         for text, placing in (each for placed in layout.placed for each in placed.plotter.labels):

@@ -9,13 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from perceptron_app.features.train.proof_marks import name_widest
-from perceptron_app.features.train.words.caption import (
-    caption,
-    cell_note,
-    name_of_point,
-    no_widest_note,
-    weights_readout,
-)
+from perceptron_app.features.train.words.caption import caption, cell_note, name_of_point, no_widest_note
 from perceptron_app.features.train.words.card import has_answer
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
@@ -25,7 +19,7 @@ from perceptron_app.plot.layers.blend import blend_of
 from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import MOST_RINGED
-from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, few_places, name_axes, note_axes
+from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, Coordinates, name_axes, note_axes
 from perceptron_app.plot.layers.labels import MOST_NAMED, LabelPlace, along, around, label, label_along, names
 from perceptron_app.plot.layers.marks import ring_radius
 from perceptron_app.plot.layers.number_line import band, crossings
@@ -75,6 +69,11 @@ _WIDE, _WIDEST = 0.55, 0.96
 _NO_LINE = StraightLine(0, 0, 0)
 _MOST_FOR_TURNED_TYPE = 1_000
 """Among more points the equation stands level: each new slope has its letters drawn afresh."""
+
+
+def few_places(plane: Plane) -> Coordinates:
+    """Those of a few points, which a class reads off the axes. The numbers make way for them."""
+    return tuple(map(tuple, plane.points.tolist())) if len(plane.points) <= MOST_NAMED else ()
 
 
 def number_size(display: Display) -> float:
@@ -260,7 +259,7 @@ class Annotations:
         if isinstance(lines, Several):
             html += lines.notes()
         elif not (self.display.card or self.board.rival):
-            html = weights_readout(frame) + html
+            html = presenter_of(frame.settings).readout(frame) + html
         if Layer.PROOF not in self.board.implied_layers:  # The Proofs tab says it.
             html += no_widest_note(self.verdict)
         if has_line(frame) and self.distances and not self.distances.is_in_letters:

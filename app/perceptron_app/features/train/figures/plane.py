@@ -20,7 +20,7 @@ from perceptron_app.plot.figure import Figure, Paint, Role
 from perceptron_app.plot.layers import boundary, crowd, marks, number_line
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import NO_MISTAKES
-from perceptron_app.plot.layers.grid import few_places, grid
+from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
@@ -39,7 +39,7 @@ from perceptron_engine.runs.judge import Confusion, confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.units import class_units
 
-from .annotations import Annotations, OneBoundary, number_size
+from .annotations import Annotations, OneBoundary, few_places, number_size
 from .distances import perpendiculars
 from .other_lines import add_readings
 from .several import Several

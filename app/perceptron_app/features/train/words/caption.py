@@ -72,8 +72,9 @@ def side_details(results: Results) -> str:
     if orders_differ(board):
         visits = tr("visits {points}", points=maths(_first_visits(frame.run)))
         html += paragraph(f'<span class="aside">{visits}</span>', "tight")
-    if Layer.READOUT in board.shown_layers and presenter_of(frame.settings).has_few_weights:
-        html += paragraph(weights_line(frame), "tight")
+    presenter = presenter_of(frame.settings)
+    if Layer.READOUT in board.shown_layers and presenter.has_few_weights:
+        html += paragraph(presenter.weights_line(frame), "tight")
     return html
 
 
@@ -95,14 +96,6 @@ def side_heading(results: Results) -> str:
 def name_of_point(which: Which, notation: Notation) -> str:
     """Plain text. The book's symbols are for training points alone."""
     return tr("test {number}", number=which.place + 1) if which.is_test else notation.point(which.place)
-
-
-def weights_line(frame: AnyFrame) -> str:
-    return presenter_of(frame.settings).weights_line(frame)
-
-
-def weights_readout(frame: AnyFrame) -> str:
-    return presenter_of(frame.settings).readout(frame)
 
 
 def points_wrong(frame: AnyFrame) -> str:
