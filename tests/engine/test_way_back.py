@@ -197,6 +197,22 @@ def test_work_is_late_if_the_time_in_its_name_is_past_the_due_date(tmp_path, due
     assert ([each.is_late for each in result.attempts], result.is_late) == (late, late[-1])
 
 
+@pytest.mark.parametrize("title", ["Set on 2026-09-28", "Test of 2026-10-20"])
+def test_a_date_in_the_title_is_not_the_time_of_handing_in(tmp_path, title):
+    homework = set_homework(Homework(due="2026-10-05"), [Student(id="1005")])
+    names = [f"{title}_1005_attempt_2026-10-{day}-12-00-00_hw.csv" for day in ("05", "06")]
+    tables = [table(homework, homework.students[0], way) for way in ("stops", "right")]
+    (result,) = SetMarker(homework).mark_path(zipped(tmp_path, dict(zip(names, tables, strict=True))))
+    assert [(each.file, each.is_late) for each in result.attempts] == [(names[0], False), (names[1], True)]
+
+
+def test_a_date_that_the_student_typed_makes_no_work_late(tmp_path):
+    homework = set_homework(Homework(due="2026-10-05"), [Student(id="1005")])
+    files = {"1005 for the class of 2026-10-07.csv": table(homework, homework.students[0], "right")}
+    (result,) = SetMarker(homework).mark_path(zipped(tmp_path, files))
+    assert (result.outcome, result.is_late) == (Outcome.CORRECT, False)
+
+
 def test_with_no_date_or_suffix_the_files_time_counts(tmp_path):
     homework = set_homework(Homework(), [Student(id="1005")])
     for name, way, time in (

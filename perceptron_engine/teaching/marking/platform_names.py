@@ -56,6 +56,11 @@ def time_in(path: str) -> datetime | None:
         return None
 
 
+def stamped_time(path: str) -> datetime | None:
+    """The website's own time of handing in. A date in the title or in the student's words is not."""
+    return time_in(found[0]) if (found := re.search(_STAMP, path)) else None
+
+
 def deadline_in(due: str) -> datetime | None:
     """The last second that is in time, if the due date is like 2026-10-05 or 2026-10-05 18:00."""
     if not (found := re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?", due.strip())):

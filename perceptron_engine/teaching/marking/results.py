@@ -13,7 +13,7 @@ from .answer_table import AnswerTable
 from .checking import Mark
 from .decisions import Origin
 from .hand_ins import HandIn
-from .platform_names import file_number, stem_and_suffix, time_in
+from .platform_names import file_number, stamped_time, stem_and_suffix, time_in
 
 _TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 
@@ -73,10 +73,10 @@ class Result:
 
     @property
     def is_late(self) -> bool:
-        """By the website's own word in the file's name, or by the time there."""
+        """By the website's own word in the file's name, or by its time there."""
         if self.hand_in is None:
             return False
-        time = time_in(self.hand_in.place.as_posix())
+        time = stamped_time(self.hand_in.place.as_posix())
         return self.hand_in.is_late or bool(time and self.deadline and time > self.deadline)
 
     @property
@@ -129,9 +129,13 @@ def _entries(results: Sequence[Result]) -> list[_Entry]:
     stems = {stem for stem, suffix in parted if suffix}
     return [
         # Beside hw-3-1, the 3 of hw-3 is part of the name.
-        _Entry(result, file, time_in(file.place.as_posix()), 0 if f"{stem}-{suffix}" in stems else suffix)
+        _Entry(result, file, _date_in(file.place.as_posix()), 0 if f"{stem}-{suffix}" in stems else suffix)
         for (result, file), (stem, suffix) in zip(files, parted, strict=True)
     ]
+
+
+def _date_in(path: str) -> datetime | None:
+    return stamped_time(path) or time_in(path)
 
 
 def _is_table(file: HandIn) -> bool:
