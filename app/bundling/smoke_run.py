@@ -45,6 +45,7 @@ def try_imports() -> None:
             if not module.name.endswith(("__main__", ".estimator")):
                 importlib.import_module(module.name)
     importlib.import_module("python_calamine")
+    importlib.import_module("xlrd")
     assert importlib.import_module("pypdfium2").PdfDocument.new().new_page(8, 8).render().width == 8
     for kind in ("GIF", "WEBP"):
         importlib.import_module("PIL.Image").new("RGB", (8, 8)).save(io.BytesIO(), kind)

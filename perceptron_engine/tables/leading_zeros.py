@@ -1,5 +1,6 @@
-"""The cells of an xlsx or ods sheet whose number format, such as 000000, adds leading zeros."""
+"""The cells of a sheet whose number format, such as 000000, adds leading zeros."""
 
+import io
 import re
 from collections.abc import Iterator
 from itertools import product
@@ -26,6 +27,30 @@ def digits_shown(archive: ZipFile, sheet: str, part: str) -> Digits:
     styles = next((name for name in archive.namelist() if name.lower().endswith("styles.xml")), None)
     by_style = _digits_by_style(fromstring(archive.read(styles))) if styles else {}
     return dict(_in_worksheet(archive.open(part), by_style)) if by_style else {}
+
+
+def digits_shown_in_xls(content: bytes, sheet: str) -> Digits:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=content,
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,  # Only formats are read here, from a file that calamine has read.
+        logfile=io.StringIO(),
+    )
+    by_style = {
+        style.xf_index: len(zeros[1])
+        for style in book.xf_list
+        if (zeros := _ZEROS.fullmatch(book.format_map[style.format_key].format_str or ""))
+    }
+    return {
+        (row, column): by_style[cell.xf_index]
+        for row, cells in enumerate(book.sheet_by_name(sheet).get_rows() if by_style else (), 1)
+        for column, cell in enumerate(cells, 1)
+        if cell.value != "" and cell.xf_index in by_style
+    }
 
 
 def _digits_by_style(styles: Element) -> dict[str, int]:

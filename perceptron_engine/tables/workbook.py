@@ -17,7 +17,7 @@ from perceptron_engine.base.reasons import Refusal
 from .building import build_table, require_table_size
 from .cells import SPREADSHEET_ERROR, decimal_marks, word_key
 from .guess import suggest
-from .leading_zeros import ODS, Digits, column_number, digits_shown
+from .leading_zeros import ODS, Digits, column_number, digits_shown, digits_shown_in_xls
 from .table import MAX_MEGABYTES, ReadOptions, Row, Table, TableReason, listed
 
 if TYPE_CHECKING:
@@ -118,9 +118,10 @@ def sheet_rows(path: WorkbookFile, wanted: str | None, progress: Progress) -> It
 
 
 def _digits(path: WorkbookFile, sheet: str, part: str) -> Digits:
-    """The formats of an .xls file are not read."""
     with _refusing(path.name), path.open("rb") as file:
-        return digits_shown(ZipFile(file), sheet, part) if file.peek(4).startswith(_ZIP) else {}
+        if file.peek(4).startswith(_ZIP):
+            return digits_shown(ZipFile(file), sheet, part)
+        return digits_shown_in_xls(file.read(), sheet)
 
 
 def _shown(grid: "CalamineSheet", name: str, digits: Digits) -> Iterator[Row]:

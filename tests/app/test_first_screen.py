@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 LEFT_FOR_LATER = (
-    *("numba", "ziamath", "markdown_it", "PIL", "chardet", "python_calamine", "yaml"),
+    *("numba", "ziamath", "markdown_it", "PIL", "chardet", "python_calamine", "xlrd", "yaml"),
     "perceptron_engine.cli",
     "perceptron_engine.tables",
     "perceptron_engine.teaching.marking",

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+import xlwt
 
 from perceptron_engine.cli import main
 from perceptron_engine.formats.homework_files import file_stems, own_table
@@ -154,6 +155,18 @@ def test_zeros_of_a_number_format_survive_in_xlsx(tmp_path):
         "0007",
         "21003",
     ]
+
+
+def test_zeros_of_a_number_format_survive_in_xls(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("名单")
+    sheet.write(2, 2, "Name")
+    sheet.write(2, 3, "Student ID")
+    for row, (number, shown) in enumerate([(21001, "0000000"), (7, "0000"), (21003, "0.00")], 3):
+        sheet.write(row, 2, f"Student {row}")
+        sheet.write(row, 3, number, xlwt.easyxf(num_format_str=shown))
+    book.save(tmp_path / "roster.xls")
+    assert [each.id for each in read_roster(tmp_path / "roster.xls").students] == ["0021001", "0007", "21003"]
 
 
 def test_zeros_of_a_number_format_survive_in_ods(tmp_path):

@@ -15,7 +15,7 @@ from perceptron_engine import __version__
 
 _LIBRARIES = (
     "Python, Qt, PySide6, pyqtgraph, NumPy, Numba, ContourPy, Pillow, msgspec, chardet, python-calamine, "
-    "ziamath, markdown-it-py, Lucide"
+    "xlrd, pypdfium2, ziamath, markdown-it-py, Lucide"
 )
 
 
